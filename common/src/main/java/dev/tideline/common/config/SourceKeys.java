@@ -23,6 +23,8 @@ final class SourceKeys {
     private static final Setting<Schedule> CRON = new Setting<>("cron", n -> n.as(Schedule.Cron::new));
     private static final Setting<Sweep> SWEEP = new Setting<>("sweep", n -> n.as(Sweep::parse));
     private static final Setting<Double> MAX_SHRINK = new Setting<>("max-shrink", n -> n.as(SourceKeys::share));
+    private static final Setting<HiddenRows> HIDDEN_ROWS =
+            new Setting<>("hidden-rows", n -> n.choice(HiddenRows.class));
     private static final Setting<Integer> PARTITIONS = new Setting<>("partitions", n -> n.integer(1, 1000));
     private static final Setting<Boolean> ENABLED = new Setting<>("enabled", Node::bool);
 
@@ -41,6 +43,7 @@ final class SourceKeys {
                     CRON,
                     SWEEP,
                     MAX_SHRINK,
+                    HIDDEN_ROWS,
                     PARTITIONS,
                     ENABLED),
             SourceKeys::build);
@@ -63,6 +66,7 @@ final class SourceKeys {
                 given.either(EVERY, CRON).orElse(null),
                 given.get(SWEEP).orElse(usual.sweep()),
                 given.get(MAX_SHRINK).orElse(usual.maxShrink()),
+                given.get(HIDDEN_ROWS).orElse(usual.hiddenRows()),
                 given.get(PARTITIONS).orElse(usual.partitions()),
                 given.get(ENABLED).orElse(usual.enabled()));
         given.refuse(

@@ -25,6 +25,7 @@ public record SourceTable(
         @Nullable Schedule poll,
         Sweep sweep,
         double maxShrink,
+        HiddenRows hiddenRows,
         int partitions,
         boolean enabled) {
     public static final SourceTable DEFAULTS = new SourceTable(
@@ -41,6 +42,7 @@ public record SourceTable(
             null,
             new Sweep.Auto(),
             0.5,
+            HiddenRows.STOP,
             1,
             true);
 

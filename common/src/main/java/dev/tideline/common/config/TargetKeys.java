@@ -23,6 +23,9 @@ final class TargetKeys {
     private static final Setting<Integer> CHUNK = new Setting<>("chunk", n -> n.integer(1, 10_000_000));
     private static final Setting<Drift> DRIFT = new Setting<>("drift", n -> n.choice(Drift.class));
     private static final Setting<OnError> ON_ERROR = new Setting<>("on-error", n -> n.choice(OnError.class));
+    private static final Setting<Triggers> TRIGGERS = new Setting<>("triggers", n -> n.choice(Triggers.class));
+    private static final Setting<Audit> AUDIT = new Setting<>("audit", n -> n.choice(Audit.class));
+    private static final Setting<List<String>> EXCLUDE = new Setting<>("exclude", SourceKeys::columns);
     private static final Setting<Map<String, String>> RENAME = new Setting<>("rename", TargetKeys::renames);
     private static final Setting<Map<String, String>> TYPES = new Setting<>("types", TargetKeys::byColumn);
     private static final Setting<String> EMPTY_TEXT = new Setting<>("empty-text", Node::verbatim);
@@ -47,6 +50,9 @@ final class TargetKeys {
                     CHUNK,
                     DRIFT,
                     ON_ERROR,
+                    TRIGGERS,
+                    AUDIT,
+                    EXCLUDE,
                     RENAME,
                     TYPES,
                     EMPTY_TEXT,
@@ -73,6 +79,10 @@ final class TargetKeys {
                 given.get(CHUNK).orElse(null),
                 given.get(DRIFT).orElse(null),
                 given.get(ON_ERROR).orElse(usual.onError()),
+                given.get(TRIGGERS).orElse(usual.triggers()),
+                given.get(AUDIT).orElse(usual.audit()),
+                given.get(EXCLUDE).orElse(usual.exclude()),
+                given.own(EXCLUDE).isPresent(),
                 given.get(RENAME).orElse(usual.rename()),
                 given.get(TYPES).orElse(usual.types()),
                 given.get(EMPTY_TEXT).orElse(null),

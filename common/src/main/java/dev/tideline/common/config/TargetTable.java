@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The settings of one target table. An empty list or a null means that the key was not given.
  * {@code rename} and {@code types} look a column up in any letter case.
+ *
+ * @param excludeRequired the table's own entry names the excluded columns, so one that does not exist is an error
  */
 public record TargetTable(
         @Nullable String schema,
@@ -21,6 +23,10 @@ public record TargetTable(
         @Nullable Integer chunk,
         @Nullable Drift drift,
         OnError onError,
+        Triggers triggers,
+        Audit audit,
+        List<String> exclude,
+        boolean excludeRequired,
         Map<String, String> rename,
         Map<String, String> types,
         @Nullable String emptyText,
@@ -41,6 +47,10 @@ public record TargetTable(
             null,
             null,
             OnError.REJECT,
+            Triggers.FIRE,
+            Audit.REPORT,
+            List.of(),
+            false,
             Map.of(),
             Map.of(),
             null,
@@ -53,6 +63,7 @@ public record TargetTable(
 
     public TargetTable {
         overwriteBy = List.copyOf(overwriteBy);
+        exclude = List.copyOf(exclude);
         rename = anyCase(rename);
         types = anyCase(types);
         indexes = List.copyOf(indexes);
@@ -72,6 +83,10 @@ public record TargetTable(
                 chunk,
                 otherDrift,
                 onError,
+                triggers,
+                audit,
+                exclude,
+                excludeRequired,
                 rename,
                 types,
                 emptyText,

@@ -72,6 +72,10 @@ class ReferenceTest {
                         words(Drift.values()),
                         TARGET_TABLE + "/on-error",
                         words(OnError.values()),
+                        TARGET_TABLE + "/triggers",
+                        words(Triggers.values()),
+                        TARGET_TABLE + "/audit",
+                        words(Audit.values()),
                         "/properties/source/properties/dialect",
                         Sections.DIALECTS,
                         "/properties/target/properties/dialect",
@@ -82,6 +86,9 @@ class ReferenceTest {
                         .as(at)
                         .map(JsonNode::asText)
                         .containsExactlyElementsOf(words));
+        assertThat(schema.at(SOURCE_TABLE + "/hidden-rows/enum"))
+                .map(JsonNode::asText)
+                .containsExactlyElementsOf(words(HiddenRows.values()));
     }
 
     @Test

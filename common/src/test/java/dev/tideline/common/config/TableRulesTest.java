@@ -59,6 +59,7 @@ class TableRulesTest {
                         new Schedule.Cron("0 2 * * *"),
                         new Sweep.Never(),
                         0.1,
+                        HiddenRows.STOP,
                         3,
                         true));
         SourceTable other = of(rules, "sales.items");

@@ -1,0 +1,7 @@
+package dev.tideline.common.config;
+
+/** What happens to a source table of which the login may not see every row or value. */
+public enum HiddenRows {
+    STOP,
+    ACCEPT
+}
