@@ -80,6 +80,9 @@ class SchemaContractTest extends ContractTest {
                         .satisfies(key -> {
                             assertThat(List.of(key.child(), key.parent())).containsExactly(child.name, parent.name);
                             assertThat(key.columns()).containsExactly(fold.apply("y"), fold.apply("x"));
+                            assertThat(key.referenced()).isEqualTo(parent.described.primaryKey());
+                            assertThat(List.of(key.onDelete(), key.onUpdate()))
+                                    .containsOnly(Catalog.ForeignKey.Action.NO_ACTION);
                         });
             }
             assertThat(catalog.estimateRows(connection, parent.name)).isLessThan(1);

@@ -22,24 +22,55 @@ public interface Catalog {
     /** An index over plain columns; one with a filter or an expression is never called unique here. */
     record Index(String name, List<String> columns, boolean unique) {}
 
-    /** An enabled foreign key. */
-    record ForeignKey(String name, TableName child, List<String> columns, TableName parent) {
+    /**
+     * An enabled foreign key.
+     *
+     * @param referenced the parent's columns, in the order of the child's
+     */
+    record ForeignKey(
+            String name,
+            TableName child,
+            List<String> columns,
+            TableName parent,
+            List<String> referenced,
+            Action onDelete,
+            Action onUpdate) {
+        /** What the database does to a child when its parent is deleted, or changes the referenced value. */
+        public enum Action {
+            /** It refuses the change. */
+            NO_ACTION,
+            CASCADE,
+            SET_NULL,
+            SET_DEFAULT;
+
+            /** Reads the action as SQL spells it, with a space or an underscore. */
+            static Action of(String words) {
+                return words.equals("RESTRICT") ? NO_ACTION : valueOf(words.replace(' ', '_'));
+            }
+
+            public String sql() {
+                return name().replace('_', ' ');
+            }
+        }
+
         /** Joins keys that are given a column at a time. */
         public static List<ForeignKey> joined(List<ForeignKey> parts) {
             Map<List<Object>, ForeignKey> keys = new LinkedHashMap<>();
-            for (ForeignKey part : parts) {
-                keys.merge(
-                        List.of(part.name, part.child, part.parent),
-                        part,
-                        (start, next) -> new ForeignKey(
-                                start.name,
-                                start.child,
-                                Stream.concat(start.columns.stream(), next.columns.stream())
-                                        .distinct()
-                                        .toList(),
-                                start.parent));
-            }
+            parts.stream()
+                    .distinct()
+                    .forEach(part -> keys.merge(List.of(part.name, part.child, part.parent), part, ForeignKey::plus));
             return List.copyOf(keys.values());
+        }
+
+        private ForeignKey plus(ForeignKey next) {
+            return new ForeignKey(
+                    name,
+                    child,
+                    Stream.concat(columns.stream(), next.columns.stream()).toList(),
+                    parent,
+                    Stream.concat(referenced.stream(), next.referenced.stream()).toList(),
+                    onDelete,
+                    onUpdate);
         }
     }
 

@@ -82,7 +82,7 @@ final class Connector implements DataSource {
         }
         try {
             made = DriverManager.getConnection(url, properties);
-            dialect.prepare(made);
+            dialect.prepare(made, section.equals("source") ? Timeouts.LOCK : Timeouts.TARGET_LOCK);
             if (section.equals("source")) {
                 dialect.prepareSource(made);
             }

@@ -7,6 +7,7 @@ import dev.tideline.common.model.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,10 +28,10 @@ public interface Dialect {
     Map<String, String> driverDefaults(String url);
 
     /**
-     * Sets up a new connection: strict conversions, committed reads, and a lock timeout of a few seconds so that a
+     * Sets up a new connection: strict conversions, committed reads, and a lock timeout so that a
      * locked table frees its connection. Auto-commit is still on.
      */
-    void prepare(Connection connection) throws SQLException;
+    void prepare(Connection connection, Duration lockTimeout) throws SQLException;
 
     /** Further sets up a new connection to a source, which only reads. */
     default void prepareSource(Connection connection) throws SQLException {}

@@ -149,7 +149,10 @@ public abstract class MetadataCatalog implements Catalog {
                 Objects.toString(row.getString(12), ""),
                 new TableName(table.catalog(), full.schema() == null ? null : row.getString(6), row.getString(7)),
                 List.of(row.getString(8)),
-                new TableName(table.catalog(), full.schema() == null ? null : row.getString(2), row.getString(3)));
+                new TableName(table.catalog(), full.schema() == null ? null : row.getString(2), row.getString(3)),
+                List.of(Objects.toString(row.getString(4), "")),
+                action(row.getInt(11)),
+                action(row.getInt(10)));
         List<ForeignKey> parts = Sql.list(meta.getImportedKeys(full.catalog(), full.schema(), full.name()), part);
         parts.addAll(Sql.list(meta.getExportedKeys(full.catalog(), full.schema(), full.name()), part));
         return ForeignKey.joined(parts);
@@ -171,6 +174,15 @@ public abstract class MetadataCatalog implements Catalog {
                 table.catalog() != null ? table.catalog() : connection.getCatalog(),
                 table.schema() != null ? table.schema() : defaultSchema(connection),
                 table.name());
+    }
+
+    private static ForeignKey.Action action(int rule) {
+        return switch (rule) {
+            case DatabaseMetaData.importedKeyCascade -> ForeignKey.Action.CASCADE;
+            case DatabaseMetaData.importedKeySetNull -> ForeignKey.Action.SET_NULL;
+            case DatabaseMetaData.importedKeySetDefault -> ForeignKey.Action.SET_DEFAULT;
+            default -> ForeignKey.Action.NO_ACTION;
+        };
     }
 
     private static @Nullable String pattern(@Nullable String name) {

@@ -25,7 +25,8 @@ public abstract class QueriedCatalog implements Catalog {
      * @param tables gives schema, name, and 1 for a view
      * @param columns gives what {@link #column} reads, in the table's order
      * @param indexes gives name, column (NULL for an expression), 1 if unique, and 1 if primary, in each index's order
-     * @param foreignKeys gives name, child schema, child, column, parent schema and parent, in each key's order
+     * @param foreignKeys gives name, child schema, child, column, parent schema, parent, its column, and the actions
+     *     on delete and on update, in each key's order
      */
     public record Queries(
             String identity,
@@ -106,7 +107,10 @@ public abstract class QueriedCatalog implements Catalog {
                         row.getString(1),
                         new TableName(table.catalog(), row.getString(2), row.getString(3)),
                         List.of(row.getString(4)),
-                        new TableName(table.catalog(), row.getString(5), row.getString(6)))));
+                        new TableName(table.catalog(), row.getString(5), row.getString(6)),
+                        List.of(row.getString(7)),
+                        ForeignKey.Action.of(row.getString(8)),
+                        ForeignKey.Action.of(row.getString(9)))));
     }
 
     @Override

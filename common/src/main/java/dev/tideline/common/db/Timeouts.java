@@ -11,6 +11,12 @@ public final class Timeouts {
     /** Short, so that a locked table frees its connection for the others. */
     public static final Duration LOCK = Duration.ofSeconds(5);
 
+    /**
+     * Shorter, since the tables of a target take turns at a few connections. It outlasts the second after which
+     * PostgreSQL makes a vacuum give way.
+     */
+    public static final Duration TARGET_LOCK = Duration.ofMillis(1200);
+
     /** A server that sends nothing for this long in reply to a statement is taken for hung. */
     public static final Duration SILENCE = Duration.ofMinutes(2);
 

@@ -14,6 +14,7 @@ import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -59,7 +60,7 @@ public final class GenericDialect implements Dialect {
     }
 
     @Override
-    public void prepare(Connection connection) throws SQLException {
+    public void prepare(Connection connection, Duration lockTimeout) throws SQLException {
         DatabaseMetaData meta = connection.getMetaData();
         Map<Integer, String> names = new HashMap<>();
         Sql.list(meta.getTypeInfo(), row -> Map.entry(row.getInt(2), row.getString(1)))

@@ -3,17 +3,17 @@ package dev.tideline.common.db.h2;
 import dev.tideline.common.db.Failure;
 import dev.tideline.common.db.Failures;
 import dev.tideline.common.db.Sql;
-import dev.tideline.common.db.Timeouts;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import org.h2.api.ErrorCode;
 
 /** What H2 does its own way in every mode. */
 final class H2 {
     private H2() {}
 
-    static void prepare(Connection connection) throws SQLException {
-        Sql.execute(connection, "SET TIME ZONE 'UTC'; SET LOCK_TIMEOUT " + Timeouts.LOCK.toMillis());
+    static void prepare(Connection connection, Duration lockTimeout) throws SQLException {
+        Sql.execute(connection, "SET TIME ZONE 'UTC'; SET LOCK_TIMEOUT " + lockTimeout.toMillis());
     }
 
     static Failure classify(SQLException error) {

@@ -11,6 +11,7 @@ import dev.tideline.common.model.ColumnType;
 import dev.tideline.common.model.Kind;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +30,8 @@ public final class H2OracleDialect extends OracleDialect {
     }
 
     @Override
-    public void prepare(Connection connection) throws SQLException {
-        H2.prepare(connection);
+    public void prepare(Connection connection, Duration lockTimeout) throws SQLException {
+        H2.prepare(connection, lockTimeout);
     }
 
     @Override

@@ -13,6 +13,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.sql.Types;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -32,8 +33,8 @@ public final class H2SqlServerDialect extends SqlServerDialect {
     }
 
     @Override
-    public void prepare(Connection connection) throws SQLException {
-        H2.prepare(connection);
+    public void prepare(Connection connection, Duration lockTimeout) throws SQLException {
+        H2.prepare(connection, lockTimeout);
     }
 
     @Override

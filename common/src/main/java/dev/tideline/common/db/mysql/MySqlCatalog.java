@@ -34,13 +34,18 @@ final class MySqlCatalog extends QueriedCatalog {
             """
             SELECT index_name, column_name, non_unique = 0, index_name = 'PRIMARY' FROM information_schema.statistics
             WHERE table_schema = ? AND table_name = ? ORDER BY index_name, seq_in_index""",
-            // Children are looked for in the table's own schema, since each other one would be opened table by table.
+            // A child may lie in any schema. DISTINCT keeps each view from being read again for every row of the other.
+            // Actions that the login may not see are taken for the ones that do the most.
             """
-            SELECT constraint_name, table_schema, table_name, column_name, referenced_table_schema, referenced_table_name
-            FROM information_schema.key_column_usage
-            WHERE table_schema = ? AND referenced_table_name IS NOT NULL
-              AND (table_name = ? OR (referenced_table_schema = ? AND referenced_table_name = ?))
-            ORDER BY table_name, constraint_name, ordinal_position""",
+            SELECT k.constraint_name, k.table_schema, k.table_name, k.column_name, k.referenced_table_schema,
+              k.referenced_table_name, k.referenced_column_name, COALESCE(r.delete_rule, 'CASCADE'), COALESCE(r.update_rule, 'CASCADE')
+            FROM information_schema.key_column_usage k LEFT JOIN (
+              SELECT DISTINCT constraint_schema, constraint_name, table_name, delete_rule, update_rule
+              FROM information_schema.referential_constraints) r
+              ON r.constraint_schema = k.table_schema AND r.table_name = k.table_name AND r.constraint_name = k.constraint_name
+            WHERE k.referenced_table_name IS NOT NULL
+              AND ((k.table_schema = ? AND k.table_name = ?) OR (k.referenced_table_schema = ? AND k.referenced_table_name = ?))
+            ORDER BY k.table_schema, k.table_name, k.constraint_name, k.ordinal_position""",
             "SELECT table_rows FROM information_schema.tables WHERE table_schema = ? AND table_name = ?");
 
     private static final String COLUMN_CHECKS = """

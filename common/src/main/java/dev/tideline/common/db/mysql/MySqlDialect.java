@@ -13,6 +13,7 @@ import dev.tideline.common.model.ColumnType;
 import dev.tideline.common.model.Names;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -51,10 +52,10 @@ public final class MySqlDialect implements Dialect {
 
     /** The server ends a scan whose reader pauses for longer than {@code net_write_timeout}. */
     @Override
-    public void prepare(Connection connection) throws SQLException {
+    public void prepare(Connection connection, Duration lockTimeout) throws SQLException {
         mariaDb = connection.getMetaData().getDatabaseProductName().equals("MariaDB");
         connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
-        long lock = Timeouts.LOCK.toSeconds();
+        long lock = lockTimeout.toSeconds();
         Sql.execute(
                 connection,
                 "SET time_zone = '+00:00', sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION',"

@@ -49,9 +49,11 @@ final class OracleCatalog extends QueriedCatalog {
               SELECT 1 FROM all_constraints k WHERE k.owner = i.table_owner AND k.table_name = i.table_name AND k.index_name = i.index_name)
             ORDER BY 1, 5""",
             """
-            SELECT f.constraint_name, f.owner, f.table_name, c.column_name, p.owner, p.table_name
+            SELECT f.constraint_name, f.owner, f.table_name, c.column_name, p.owner, p.table_name,
+              r.column_name, f.delete_rule, 'NO ACTION'
             FROM all_constraints f JOIN all_constraints p ON p.owner = f.r_owner AND p.constraint_name = f.r_constraint_name
             JOIN all_cons_columns c ON c.owner = f.owner AND c.constraint_name = f.constraint_name
+            JOIN all_cons_columns r ON r.owner = p.owner AND r.constraint_name = p.constraint_name AND r.position = c.position
             WHERE f.constraint_type = 'R' AND f.status = 'ENABLED'
               AND ((f.owner = ? AND f.table_name = ?) OR (p.owner = ? AND p.table_name = ?))
             ORDER BY f.owner, f.constraint_name, c.position""",

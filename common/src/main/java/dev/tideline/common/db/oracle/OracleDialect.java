@@ -14,6 +14,7 @@ import dev.tideline.common.model.ColumnType;
 import dev.tideline.common.model.Names;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,7 @@ public class OracleDialect implements Dialect {
     /** The driver takes the sort order from the JVM's language, and ORDER BY would then disagree with comparisons. */
     private static final String SESSION =
             "ALTER SESSION SET TIME_ZONE = '+00:00' NLS_SORT = BINARY NLS_COMP = BINARY NLS_NUMERIC_CHARACTERS = '.,' DDL_LOCK_TIMEOUT = "
-                    + Timeouts.LOCK.toSeconds();
+                    + Timeouts.TARGET_LOCK.toSeconds();
 
     private static final String CHARSET =
             "SELECT value FROM nls_database_parameters WHERE parameter = 'NLS_CHARACTERSET'";
@@ -61,8 +62,9 @@ public class OracleDialect implements Dialect {
                         String.valueOf(Timeouts.SILENCE.toMillis())));
     }
 
+    /** A session can limit only the waits of DDL, which no source runs. */
     @Override
-    public void prepare(Connection connection) throws SQLException {
+    public void prepare(Connection connection, Duration lockTimeout) throws SQLException {
         Sql.execute(connection, SESSION);
         useCharacterSet(Sql.query(connection, CHARSET, row -> row.getString(1)).get(0));
     }

@@ -43,8 +43,11 @@ final class PostgresCatalog extends QueriedCatalog {
             LEFT JOIN pg_attribute a ON a.attrelid = i.indrelid AND a.attnum = k.attnum
             WHERE i.indrelid = $TABLE AND i.indisvalid AND k.n <= i.indnkeyatts ORDER BY i.indexrelid, k.n""".replace("$TABLE", TABLE),
             """
-            SELECT f.conname, cn.nspname, c.relname, a.attname, pn.nspname, p.relname
-            FROM pg_constraint f CROSS JOIN unnest(f.conkey) WITH ORDINALITY k(attnum, n)
+            SELECT f.conname, cn.nspname, c.relname, a.attname, pn.nspname, p.relname, r.attname,
+              CASE f.confdeltype WHEN 'c' THEN 'CASCADE' WHEN 'n' THEN 'SET NULL' WHEN 'd' THEN 'SET DEFAULT' ELSE 'NO ACTION' END,
+              CASE f.confupdtype WHEN 'c' THEN 'CASCADE' WHEN 'n' THEN 'SET NULL' WHEN 'd' THEN 'SET DEFAULT' ELSE 'NO ACTION' END
+            FROM pg_constraint f CROSS JOIN unnest(f.conkey, f.confkey) WITH ORDINALITY k(attnum, referenced, n)
+            JOIN pg_attribute r ON r.attrelid = f.confrelid AND r.attnum = k.referenced
             JOIN pg_attribute a ON a.attrelid = f.conrelid AND a.attnum = k.attnum
             JOIN pg_class c ON c.oid = f.conrelid JOIN pg_namespace cn ON cn.oid = c.relnamespace
             JOIN pg_class p ON p.oid = f.confrelid JOIN pg_namespace pn ON pn.oid = p.relnamespace

@@ -12,6 +12,7 @@ import dev.tideline.common.model.ColumnType.Trait;
 import dev.tideline.common.model.Names;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -48,7 +49,7 @@ public final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public void prepare(Connection connection) throws SQLException {
+    public void prepare(Connection connection, Duration lockTimeout) throws SQLException {
         moneyHasCents = Sql.query(
                         connection, "SELECT scale(CAST(CAST(0 AS money) AS numeric)) = 2", row -> row.getBoolean(1))
                 .get(0);
@@ -57,7 +58,7 @@ public final class PostgresDialect implements Dialect {
                 "SET TIME ZONE 'UTC'; SET IntervalStyle = iso_8601; SET extra_float_digits = 3; SET jit = off;"
                         + " SET standard_conforming_strings = on; SET default_transaction_isolation = 'read committed';"
                         + (moneyHasCents ? " SET lc_monetary = 'C';" : "")
-                        + " SET lock_timeout = " + Timeouts.LOCK.toMillis());
+                        + " SET lock_timeout = " + lockTimeout.toMillis());
     }
 
     @Override

@@ -42,9 +42,11 @@ final class SqlServerCatalog extends QueriedCatalog {
             ORDER BY i.index_id, k.key_ordinal""";
 
     private static final String FOREIGN_KEYS = """
-            SELECT f.name, cs.name, c.name, a.name, ps.name, p.name
+            SELECT f.name, cs.name, c.name, a.name, ps.name, p.name, r.name,
+              f.delete_referential_action_desc, f.update_referential_action_desc
             FROM $sys.foreign_keys f JOIN $sys.foreign_key_columns k ON k.constraint_object_id = f.object_id
             JOIN $sys.columns a ON a.object_id = k.parent_object_id AND a.column_id = k.parent_column_id
+            JOIN $sys.columns r ON r.object_id = k.referenced_object_id AND r.column_id = k.referenced_column_id
             JOIN $sys.tables c ON c.object_id = f.parent_object_id JOIN $sys.schemas cs ON cs.schema_id = c.schema_id
             JOIN $sys.tables p ON p.object_id = f.referenced_object_id JOIN $sys.schemas ps ON ps.schema_id = p.schema_id
             WHERE f.is_disabled = 0 AND $TABLE IN (f.parent_object_id, f.referenced_object_id)

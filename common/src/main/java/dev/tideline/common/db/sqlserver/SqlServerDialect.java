@@ -16,6 +16,7 @@ import dev.tideline.common.model.Names;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
+import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -56,9 +57,8 @@ public class SqlServerDialect implements Dialect {
     }
 
     @Override
-    public void prepare(Connection connection) throws SQLException {
-        Sql.execute(
-                connection, "SET ANSI_WARNINGS ON; SET ARITHABORT ON; SET LOCK_TIMEOUT " + Timeouts.LOCK.toMillis());
+    public void prepare(Connection connection, Duration lockTimeout) throws SQLException {
+        Sql.execute(connection, "SET ANSI_WARNINGS ON; SET ARITHABORT ON; SET LOCK_TIMEOUT " + lockTimeout.toMillis());
     }
 
     /** A scan that takes locks can miss or repeat a row that moves; one that reads row versions cannot. */
