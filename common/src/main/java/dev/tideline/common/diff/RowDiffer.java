@@ -16,6 +16,7 @@ public final class RowDiffer implements AutoCloseable {
     private static final byte EXPECTED = 0;
     private static final byte ACTUAL = 1;
     private static final byte REMOVED = 2;
+    private static final byte ACCEPTABLE = 3;
 
     /**
      * All that is known of one key.
@@ -52,6 +53,14 @@ public final class RowDiffer implements AutoCloseable {
         spill.add(key, hash, ACTUAL, payload);
     }
 
+    /**
+     * A later version that the actual side may or may not have reached. It replaces the expected entry unless that one
+     * matches, and is ignored if there is none. Give the actual side first.
+     */
+    public void acceptable(byte[] key, long hash, byte[] payload) {
+        spill.add(key, hash, ACCEPTABLE, payload);
+    }
+
     /** The actual side no longer has this key: a tombstone. */
     public void removed(byte[] key) {
         spill.add(key, 0, REMOVED, NO_PAYLOAD);
@@ -59,25 +68,51 @@ public final class RowDiffer implements AutoCloseable {
 
     /** Visits every key once, equal ones too, after both sides have been given. May be called more than once. */
     public void pairs(Consumer<Pair> action) {
+        Table table = new Table();
         spill.groups(group -> {
-            // Open addressing: a map would wrap every key, and hash it more slowly.
-            @Nullable Pair[] table = new Pair[Integer.highestOneBit(group.size()) << 2];
-            int mask = table.length - 1;
-            for (Entry entry : group) {
-                int slot = (int) (Records.hash(entry.key()) >>> 32) & mask;
-                Pair pair = table[slot];
-                while (pair != null && !Arrays.equals(pair.key(), entry.key())) {
-                    slot = (slot + 1) & mask;
-                    pair = table[slot];
+            group.forEach(table::add);
+            table.drain(action);
+        });
+    }
+
+    /** The pairs of one group, by open addressing: a map would wrap every key, and hash it more slowly. */
+    private static final class Table {
+        private @Nullable Pair[] slots = new Pair[16];
+        private int size;
+
+        void add(Entry entry) {
+            int slot = slotOf(entry.key());
+            Pair before = slots[slot];
+            slots[slot] = with(before, entry);
+            if (before == null && ++size > slots.length / 2) {
+                @Nullable Pair[] old = slots;
+                slots = new Pair[old.length * 2];
+                for (Pair pair : old) {
+                    if (pair != null) {
+                        slots[slotOf(pair.key())] = pair;
+                    }
                 }
-                table[slot] = with(pair, entry);
             }
-            for (Pair pair : table) {
+        }
+
+        void drain(Consumer<Pair> action) {
+            for (Pair pair : slots) {
                 if (pair != null) {
                     action.accept(pair);
                 }
             }
-        });
+            Arrays.fill(slots, null);
+            size = 0;
+        }
+
+        private int slotOf(byte[] key) {
+            int mask = slots.length - 1;
+            int slot = (int) (Records.hash(key) >>> 32) & mask;
+            for (Pair pair = slots[slot]; pair != null && !Arrays.equals(pair.key(), key); pair = slots[slot]) {
+                slot = (slot + 1) & mask;
+            }
+            return slot;
+        }
     }
 
     private static Pair with(@Nullable Pair before, Entry entry) {
@@ -86,6 +121,13 @@ public final class RowDiffer implements AutoCloseable {
         return switch (entry.tag()) {
             case EXPECTED -> new Pair(key, entry, pair.actual(), pair.expectedCount() + 1, pair.actualCount());
             case ACTUAL -> new Pair(key, pair.expected(), entry, pair.expectedCount(), pair.actualCount() + 1);
+            case ACCEPTABLE ->
+                new Pair(
+                        key,
+                        pair.expected() != null && pair.differs() ? entry : pair.expected(),
+                        pair.actual(),
+                        pair.expectedCount(),
+                        pair.actualCount());
             default -> new Pair(key, pair.expected(), null, pair.expectedCount(), 0);
         };
     }

@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sorts entries into groups by key, so that each group can be worked on in memory. All entries with one key come back
+ * Sorts entries into groups by key, so that the keys of a group fit in memory. All entries with one key come back
  * in one group, in the order in which they were added. What does not fit goes to a private temporary file.
  */
 public final class Spill implements AutoCloseable {
@@ -27,12 +27,19 @@ public final class Spill implements AutoCloseable {
     private static final int DEEPEST = 3;
     private static final byte[] NONE = {};
 
+    /** Entries that are read back as they are visited, so that a key with any number of them takes no memory. */
+    @FunctionalInterface
+    public interface Group {
+        void forEach(Consumer<Entry> action);
+    }
+
     private record Block(long position, int length) {}
 
     private static final class Bucket {
         final List<Block> blocks = new ArrayList<>();
         ByteBuffer open = ByteBuffer.allocate(0);
         long weight;
+        long lastKeyHash;
     }
 
     private final long groupBytes;
@@ -51,7 +58,8 @@ public final class Spill implements AutoCloseable {
     }
 
     public void add(byte[] key, long hash, byte tag, byte[] payload) {
-        Bucket bucket = buckets[(int) (Records.hash(key) >>> (8 * depth)) & (FAN_OUT - 1)];
+        long keyHash = Records.hash(key);
+        Bucket bucket = buckets[(int) (keyHash >>> (8 * depth)) & (FAN_OUT - 1)];
         int size = FRAME + key.length + payload.length;
         // A lock for each bucket, so that two threads seldom meet.
         synchronized (bucket) {
@@ -65,12 +73,16 @@ public final class Spill implements AutoCloseable {
                     .put(tag)
                     .putInt(payload.length)
                     .put(payload);
-            bucket.weight += size + 96; // What the objects of one entry add when it is read back.
+            // A run of entries with one key ends up as one, so it weighs as one.
+            if (bucket.weight == 0 || keyHash != bucket.lastKeyHash) {
+                bucket.weight += size + 96; // What the objects of one entry add when it is read back.
+            }
+            bucket.lastKeyHash = keyHash;
         }
     }
 
     /** Hands out every group. May be called more than once. */
-    public void groups(Consumer<List<Entry>> action) {
+    public void groups(Consumer<Group> action) {
         for (Bucket bucket : buckets) {
             if (bucket.weight > groupBytes && depth < DEEPEST) {
                 try (Spill finer = new Spill(groupBytes, depth + 1)) {
@@ -78,9 +90,7 @@ public final class Spill implements AutoCloseable {
                     finer.groups(action);
                 }
             } else if (bucket.weight > 0) {
-                List<Entry> group = new ArrayList<>();
-                read(bucket, group::add);
-                action.accept(group);
+                action.accept(visitor -> read(bucket, visitor));
             }
         }
     }
