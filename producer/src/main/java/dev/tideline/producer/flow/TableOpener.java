@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tideline.common.Problem;
 import dev.tideline.common.Progress;
+import dev.tideline.common.diff.Budget;
 import dev.tideline.common.format.Records;
 import dev.tideline.common.kafka.Topic;
 import dev.tideline.common.model.TableName;
@@ -25,7 +26,6 @@ import dev.tideline.producer.read.TableStopped;
 import dev.tideline.producer.select.Listing;
 import dev.tideline.producer.select.Selection;
 import dev.tideline.producer.sweep.Retirement;
-import dev.tideline.producer.sweep.SweepBudget;
 import dev.tideline.producer.sweep.Sweeper;
 import dev.tideline.producer.track.Channel;
 import dev.tideline.producer.track.Tracker;
@@ -44,7 +44,7 @@ final class TableOpener {
     private final Pipeline pipeline;
     private final Publisher publisher;
     private final Trackers trackers;
-    private final SweepBudget budget = new SweepBudget();
+    private final Budget budget = new Budget();
     private final Progress progress;
     private final Map<TableName, Tally> published;
     private final boolean rebind;

@@ -6,6 +6,7 @@ import dev.tideline.common.config.Capture;
 import dev.tideline.common.config.Schedule;
 import dev.tideline.common.config.SourceTable;
 import dev.tideline.common.config.Sweep;
+import dev.tideline.common.diff.Budget;
 import dev.tideline.producer.position.Ledger;
 import dev.tideline.producer.position.Position;
 import dev.tideline.producer.publish.Outlet;
@@ -39,7 +40,7 @@ public final class Sweeper implements AutoCloseable {
     private final Channel channel;
     private final Ledger ledger;
     private final Tracker tracker;
-    private final SweepBudget budget;
+    private final Budget budget;
     private final Progress progress;
     private final Duration soonest;
     private final @Nullable Schedule schedule;
@@ -53,7 +54,7 @@ public final class Sweeper implements AutoCloseable {
     private boolean owedAgain;
     private Set<String> skippedAtStart = Set.of();
 
-    public Sweeper(Channel channel, Tracker tracker, SweepBudget budget, Progress progress) {
+    public Sweeper(Channel channel, Tracker tracker, Budget budget, Progress progress) {
         this.channel = channel;
         this.ledger = channel.ledger();
         this.tracker = tracker;

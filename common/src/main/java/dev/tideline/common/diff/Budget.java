@@ -1,4 +1,4 @@
-package dev.tideline.producer.sweep;
+package dev.tideline.common.diff;
 
 import dev.tideline.common.model.TableName;
 import java.time.Duration;
@@ -6,20 +6,20 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Shares a twentieth of one connection's time among a source's tables. Cheap tables get all that they ask for, and
+ * Shares a twentieth of one connection's time among the comparisons of a database's tables. Cheap tables get all that they ask for, and
  * the others split the rest evenly, so a huge table never makes a small one slow.
  */
-public final class SweepBudget {
+public final class Budget {
     private static final double SHARE = 1.0 / 20;
 
-    /** Even a sweep of an empty table asks Kafka for its offsets, so hundreds of them must not run all the time. */
+    /** Even a comparison of an empty table asks Kafka for its offsets, so hundreds of them must not run all the time. */
     private static final long LEAST_NANOS = Duration.ofMillis(4).toNanos();
 
     private final Map<TableName, Double> demands = new HashMap<>();
     private double level = SHARE;
     private boolean changed;
 
-    /** Notes what a table's sweep costs, and how often it would like one. */
+    /** Notes what a table's comparison costs, and how often it would like one. */
     public synchronized void claim(TableName table, Duration cost, Duration wanted) {
         demands.put(table, charge(cost) / (double) wanted.toNanos());
         changed = true;
@@ -29,7 +29,7 @@ public final class SweepBudget {
         changed |= demands.remove(table) != null;
     }
 
-    /** The time between two sweeps of that cost. */
+    /** The time between two comparisons of that cost. */
     public synchronized Duration interval(Duration cost, Duration wanted) {
         if (changed) {
             level = level();

@@ -1,4 +1,4 @@
-package dev.tideline.producer.sweep;
+package dev.tideline.common.diff;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,13 +11,13 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
-class SweepBudgetTest {
+class BudgetTest {
     private static final Duration SECOND = Duration.ofSeconds(1);
 
     @Property(seed = "1", tries = 200)
     void allTablesTogetherTakeAtMostATwentieth(@ForAll long seed) {
         Random random = new Random(seed);
-        SweepBudget budget = new SweepBudget();
+        Budget budget = new Budget();
         List<Duration> costs = random.ints(1 + random.nextInt(500), 0, 27)
                 .mapToObj(bits -> Duration.ofNanos(1_000L << bits))
                 .toList();
@@ -31,7 +31,7 @@ class SweepBudgetTest {
 
     @Test
     void aHugeTableDoesNotSlowASmallOne() {
-        SweepBudget budget = new SweepBudget();
+        Budget budget = new Budget();
         budget.claim(TableName.of(null, "small"), Duration.ofMillis(5), SECOND);
         budget.claim(TableName.of(null, "huge"), Duration.ofMinutes(9), SECOND);
         assertThat(budget.interval(Duration.ofMillis(5), SECOND)).isEqualTo(SECOND);
