@@ -2,6 +2,7 @@ package dev.tideline.common.db;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.SQLExceptionOverride;
 import dev.tideline.common.config.DatabaseConfig;
 import dev.tideline.common.config.TableRules;
 import java.sql.Connection;
@@ -11,6 +12,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A bounded pool of connections to one database, with its dialect. */
 public final class Database implements AutoCloseable {
@@ -25,6 +28,8 @@ public final class Database implements AutoCloseable {
     public interface Step {
         void run(Connection connection) throws SQLException;
     }
+
+    private static final Logger LOG = LoggerFactory.getLogger(Database.class);
 
     private final Dialect dialect;
     private final HikariDataSource pool;
@@ -54,6 +59,13 @@ public final class Database implements AutoCloseable {
         settings.setMinimumIdle(0);
         settings.setConnectionTimeout(10_000);
         settings.setInitializationFailTimeout(-1);
+        // The pool would close a connection after some errors, without a rollback.
+        settings.setExceptionOverride(new SQLExceptionOverride() {
+            @java.lang.Override
+            public Override adjudicate(SQLException error) {
+                return Override.DO_NOT_EVICT;
+            }
+        });
         connector.connectOrExplain();
         return new Database(dialect, new HikariDataSource(settings), config.connections());
     }
@@ -75,16 +87,15 @@ public final class Database implements AutoCloseable {
     public <T extends @Nullable Object> T read(Work<T> work) throws SQLException {
         free.acquireUninterruptibly();
         try (Connection connection = borrow()) {
-            T result;
             try {
-                result = work.run(connection);
-            } catch (SQLException | RuntimeException e) {
+                T result = work.run(connection);
+                // The pool rolls back only what passed through its own statements, and not bulk loads or metadata.
+                connection.rollback();
+                return result;
+            } catch (SQLException | RuntimeException | Error e) {
                 abandon(connection, e);
                 throw e;
             }
-            // The pool rolls back only what passed through its own statements, which bulk loads and metadata do not.
-            connection.rollback();
-            return result;
         } finally {
             free.release();
         }
@@ -132,16 +143,27 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    private void abandon(Connection connection, Exception cause) {
-        try {
-            if (cause instanceof SQLException error && classify(error) == Failure.CONNECTION) {
-                pool.evictConnection(connection);
-            } else {
-                connection.rollback();
-            }
-        } catch (SQLException e) {
-            cause.addSuppressed(e);
+    /**
+     * Ends a failed transaction. Oracle's driver commits when a connection is closed, so one that cannot be rolled back
+     * is aborted before the pool closes it.
+     */
+    private void abandon(Connection connection, Throwable cause) {
+        boolean lost = cause instanceof SQLException error && classify(error) == Failure.CONNECTION;
+        if (lost || !succeeds(connection, Connection::rollback)) {
+            succeeds(connection, broken -> broken.abort(Runnable::run));
+            // Not every driver implements abort.
+            succeeds(connection, Connection::rollback);
             pool.evictConnection(connection);
+        }
+    }
+
+    private static boolean succeeds(Connection connection, Step step) {
+        try {
+            step.run(connection);
+            return true;
+        } catch (SQLException | RuntimeException e) {
+            LOG.debug("Could not end a failed transaction: {}", e.getClass().getName());
+            return false;
         }
     }
 
