@@ -68,6 +68,7 @@ abstract class LogScenarios<S extends LoggedSource> {
                         .formatted(sql.guid(), sql.bytes()),
                 "('0A0B0C0D-0000-4000-8000-00000000ABCD', 5.5, %s, 1)".formatted(sql.someBytes()));
         create("shifted", "id int PRIMARY KEY, name varchar(9)", "(1, 'a'), (2, 'b'), (3, 'c'), (4, 'd')");
+        create("ranked", "id int PRIMARY KEY, place int UNIQUE", "(1, 1), (2, 2), (3, 3)");
         create("coded", "id int PRIMARY KEY, code int NOT NULL", "(1, 10), (2, 11)");
         create("region", "id int PRIMARY KEY, name varchar(9)", "(1, 'west'), (2, 'east'), (3, 'east')");
         create("emptied", "id int PRIMARY KEY", "(1), (2), (3)");
@@ -152,6 +153,8 @@ abstract class LogScenarios<S extends LoggedSource> {
         publishing.sql("UPDATE shifted SET id = id + 1", "UPDATE coded SET code = code + 1");
         publishing.awaitRows("shifted", 2, "2|a", "3|b", "4|c", "5|d");
         publishing.awaitRows("coded", 2, "1|11", "2|12");
+        assertThat(deletes("shifted")).containsExactly("-1");
+        assertThat(deletes("coded")).containsExactly("-10");
     }
 
     @Test
@@ -169,10 +172,27 @@ abstract class LogScenarios<S extends LoggedSource> {
                 "UPDATE busy SET n = 3",
                 "UPDATE busy SET n = 1",
                 "DELETE FROM busy",
-                "INSERT INTO busy VALUES (1, 2)")) {
+                "INSERT INTO busy VALUES (1, 2)",
+                "DELETE FROM busy")) {
             open.commit();
         }
-        Scenario.eventually(() -> assertThat(publishing.log("busy", 2)).startsWith("1|0", "1|3", "1|1", "-1", "1|2"));
+        Scenario.eventually(
+                () -> assertThat(publishing.log("busy", 2)).containsExactly("1|0", "1|3", "1|1", "1|2", "-1"));
+    }
+
+    @Test
+    void aKeyThatItsTransactionWritesAgainIsNeverDeleted() {
+        publishing.sql("UPDATE ranked SET place = place + 10");
+        publishing.awaitRows("ranked", 2, "1|11", "2|12", "3|13");
+        publishing.sql("UPDATE ranked SET id = id - 1");
+        publishing.awaitRows("ranked", 2, "0|11", "1|12", "2|13");
+        assertThat(deletes("ranked")).containsExactly("-3");
+    }
+
+    List<String> deletes(String table) {
+        return publishing.log(table, 1).stream()
+                .filter(record -> record.startsWith("-"))
+                .toList();
     }
 
     @Test

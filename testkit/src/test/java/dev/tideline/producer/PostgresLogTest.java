@@ -70,6 +70,11 @@ class PostgresLogTest extends LogScenarios<PostgresLogged> {
                 "CREATE SCHEMA parts",
                 "CREATE TABLE parts.low PARTITION OF parted FOR VALUES FROM (0) TO (10)",
                 "CREATE TABLE parts.high PARTITION OF parted FOR VALUES FROM (10) TO (20)");
+        publishing.sql(
+                "CREATE TABLE moved (id int, zone int, PRIMARY KEY (id, zone)) PARTITION BY LIST (zone)",
+                "CREATE TABLE parts.one PARTITION OF moved FOR VALUES IN (1)",
+                "CREATE TABLE parts.two PARTITION OF moved FOR VALUES IN (2)",
+                "INSERT INTO moved VALUES (1, 1), (2, 1)");
         create("cleared", "id int PRIMARY KEY", "(1), (2)");
         create("priced", "id int PRIMARY KEY, price numeric(9,2), fee money", "(1, 1.5, 2)");
         publishing.sql("CREATE TABLE \"odd, 'name'\" (id int PRIMARY KEY, \"a \"\"b\" text)");
@@ -87,6 +92,13 @@ class PostgresLogTest extends LogScenarios<PostgresLogged> {
         publishing.awaitRows("parted", 1, "2", "11");
         publishing.sql("TRUNCATE parts.low");
         publishing.awaitRows("parted", 1, "11");
+    }
+
+    @Test
+    void aRowThatLeavesItsPartitionAndComesBackIsNeverDeleted() {
+        publishing.sql("UPDATE moved SET zone = 2; UPDATE moved SET zone = 1 WHERE id = 1");
+        publishing.awaitRows("moved", 2, "1|1", "2|2");
+        assertThat(deletes("moved")).containsExactlyInAnyOrder("-2|1", "-1|2");
     }
 
     @Test

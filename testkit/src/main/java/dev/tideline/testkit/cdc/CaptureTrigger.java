@@ -10,7 +10,10 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.h2.api.Trigger;
 import org.jspecify.annotations.Nullable;
 
-/** Writes changes as SQL Server does: computed columns as NULL, and a statement's key changes as deletes, then inserts. */
+/**
+ * Writes changes as SQL Server does: computed columns as NULL, and a statement that changes a column of any unique index
+ * as all its deletes, then all its inserts.
+ */
 public final class CaptureTrigger implements Trigger {
     private static final int DELETE = 1;
     private static final int INSERT = 2;
@@ -19,7 +22,7 @@ public final class CaptureTrigger implements Trigger {
     private static final AtomicLong SEQUENCE = new AtomicLong();
     private static final ThreadLocal<Long> COMMAND = ThreadLocal.withInitial(() -> 0L);
 
-    private record Captured(int index, boolean computed, boolean key) {}
+    private record Captured(int index, boolean computed, boolean unique) {}
 
     private String instance = "";
     private List<Captured> columns = List.of();
@@ -39,10 +42,11 @@ public final class CaptureTrigger implements Trigger {
             columns = Sql.query(
                     connection,
                     """
-                    SELECT c.column_id, c.is_computed, k.column_id IS NOT NULL FROM cdc.change_tables t
+                    SELECT c.column_id, c.is_computed, EXISTS (SELECT 1 FROM INFORMATION_SCHEMA.index_columns k
+                      WHERE k.table_schema = 'dbo' AND k.table_name = s.name AND k.column_name = c.name AND k.is_unique)
+                    FROM cdc.change_tables t JOIN sys.tables s ON s.object_id = t.source_object_id
                     JOIN cdc.captured_columns n ON n.object_id = t.object_id
                     JOIN sys.columns c ON c.object_id = t.source_object_id AND c.column_id = n.column_id
-                    LEFT JOIN sys.index_columns k ON k.object_id = c.object_id AND k.column_id = c.column_id
                     WHERE t.capture_instance = ? ORDER BY 1""",
                     row -> new Captured(row.getInt(1) - 1, row.getBoolean(2), row.getBoolean(3)),
                     instance);
@@ -51,8 +55,8 @@ public final class CaptureTrigger implements Trigger {
         boolean inPlace = old != null
                 && now != null
                 && columns.stream()
-                        .filter(Captured::key)
-                        .allMatch(key -> Objects.deepEquals(old[key.index()], now[key.index()]));
+                        .filter(Captured::unique)
+                        .allMatch(column -> Objects.deepEquals(old[column.index()], now[column.index()]));
         if (old != null) {
             write(connection, change, inPlace ? BEFORE_UPDATE : DELETE, old);
         }

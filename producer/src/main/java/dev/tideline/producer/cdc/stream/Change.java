@@ -18,4 +18,9 @@ public record Change(
         @Nullable String @Nullable [] before,
         @Nullable String @Nullable [] after,
         boolean whole,
-        long bytes) {}
+        long bytes) {
+
+    boolean isDelete() {
+        return before != null && after == null;
+    }
+}

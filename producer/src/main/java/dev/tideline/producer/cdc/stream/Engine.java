@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
@@ -40,7 +41,7 @@ final class Engine implements AutoCloseable {
         this.router = new Router(connect, inboxes, () -> closing);
         this.engine = builder()
                 .using(settings)
-                .using((success, message, error) -> ended.complete(Optional.ofNullable(error)))
+                .using((success, message, error) -> end(error))
                 .using(new DebeziumEngine.ConnectorCallback() {
                     @Override
                     public void pollingStarted() {
@@ -74,13 +75,22 @@ final class Engine implements AutoCloseable {
                 : Optional.empty();
     }
 
+    private void end(@Nullable Throwable error) {
+        ended.complete(Optional.ofNullable(error));
+        router.close();
+    }
+
     /** No event is ever marked as processed, or the engine would confirm it before Kafka has committed its row. */
     private void take(List<SourceRecord> events, DebeziumEngine.RecordCommitter<SourceRecord> committer)
             throws InterruptedException {
         if (events.isEmpty() || closing) {
             return;
         }
-        router.route(events);
+        try {
+            router.route(events);
+        } catch (CancellationException e) {
+            return;
+        }
         BigInteger safe = toConfirm.getAndSet(null);
         if (safe != null) {
             committer.markProcessed(

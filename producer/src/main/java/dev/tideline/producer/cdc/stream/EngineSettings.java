@@ -34,7 +34,7 @@ final class EngineSettings {
     /** These would drop or alter changes, or take over what Tideline does itself. */
     private static final Pattern REFUSED = Pattern.compile(
             "(column|table|schema|snapshot|transforms|predicates|converters|text|message|skip|skipped"
-                    + "|topic|signal|post|offset|lsn|flush|slot|publication|plugin|connector|heartbeat|event|streaming|sourceinfo|internal)(\\..*)?");
+                    + "|topic|signal|post|offset|lsn|flush|slot|publication|plugin|connector|heartbeat|event|streaming|data|sourceinfo|internal)(\\..*)?");
 
     private EngineSettings() {}
 

@@ -96,6 +96,9 @@ public final class LogStream implements AutoCloseable {
         if (cause instanceof SQLException sql && database.classify(sql).isPassing()) {
             throw sql;
         }
+        if (cause instanceof Problem problem) {
+            throw problem;
+        }
         throw Problem.failed(
                 "The change log cannot be read: %s. Run `tideline check`, or set TIDELINE_LIBRARY_LOG=info for the connector's own account."
                         .formatted(Secrets.mask(String.valueOf(cause.getMessage())

@@ -11,18 +11,22 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Sorts one engine's events into inboxes, in bounded memory, and gives each change its point. */
-final class Router {
+final class Router implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Router.class);
     private static final long MOST_BYTES = 24 << 20;
     private static final long WORTH_A_TURN = 8 << 20;
+    private static final long MOST_HELD_BYTES = 8 << 20;
+    private static final long RELEASE_BYTES = 1 << 20;
     /** A batch of this many events has more behind it, so its tables wait for a larger share. */
     private static final int BACKLOG = 256;
 
@@ -30,18 +34,23 @@ final class Router {
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
 
     private static final class Route {
+        final int number;
         final Inbox inbox;
         final List<Change> batch = new ArrayList<>();
         Point last = Point.ORIGIN;
 
-        Route(Inbox inbox) {
+        Route(int number, Inbox inbox) {
+            this.number = number;
             this.inbox = inbox;
         }
     }
 
     private final Connect connect;
     private final Map<String, Route> routes = new HashMap<>();
+    private final List<Route> numbered = new ArrayList<>();
     private final BooleanSupplier stopped;
+    private volatile @Nullable HeldChanges held;
+    private long releasedBytes;
     private Point passed = Point.ORIGIN;
     private boolean afterHeartbeat;
     private Instant busyUntil = Instant.EPOCH;
@@ -49,7 +58,8 @@ final class Router {
     Router(Connect connect, List<Inbox> inboxes, BooleanSupplier stopped) {
         this.connect = connect;
         this.stopped = stopped;
-        inboxes.forEach(inbox -> routes.put(EventTopics.of(inbox.table()), new Route(inbox)));
+        inboxes.forEach(inbox -> numbered.add(new Route(numbered.size(), inbox)));
+        numbered.forEach(route -> routes.put(EventTopics.of(route.inbox.table()), route));
     }
 
     void route(List<SourceRecord> events) {
@@ -59,14 +69,20 @@ final class Router {
                 take(event, value, at);
             }
         }
-        if (routes.values().stream().anyMatch(route -> !route.batch.isEmpty())) {
+        deliver(events.size() < BACKLOG ? 0 : WORTH_A_TURN);
+    }
+
+    /** @param worthATurn a table with no more bytes than this waiting is not woken */
+    private void deliver(long worthATurn) {
+        releasedBytes = 0;
+        if (held != null || routes.values().stream().anyMatch(route -> !route.batch.isEmpty())) {
             busyUntil = Instant.now().plus(QUIET_AFTER);
         }
         boolean busy = busyUntil.isAfter(Instant.now());
         for (Route route : routes.values()) {
             route.inbox.add(route.batch, passed, busy);
             route.batch.clear();
-            if (route.inbox.bytes() > (events.size() < BACKLOG ? 0 : WORTH_A_TURN)) {
+            if (route.inbox.bytes() > worthATurn) {
                 route.inbox.wake();
             }
         }
@@ -76,13 +92,50 @@ final class Router {
     /** While it reads, a connector sends a heartbeat only behind a change. So two in a row mean that it is idle. */
     private void take(SourceRecord event, Struct value, BigInteger at) {
         boolean heartbeat = event.topic().startsWith(Engine.HEARTBEATS);
-        passed = passed.orLater(heartbeat && afterHeartbeat ? connect.idleAt(at) : Point.before(at));
+        Point now = heartbeat && afterHeartbeat ? connect.idleAt(at) : Point.before(at);
+        if (passed.isBefore(now)) {
+            endTransaction();
+            passed = now;
+        }
         afterHeartbeat = heartbeat;
         Route route = routes.get(event.topic());
         if (route != null) {
             route.last = new Point(at, route.last.at().equals(at) ? route.last.changes() + 1 : 1);
             long transaction = event.sourceOffset().get("txId") instanceof Long id ? id : 0;
-            route.batch.add(route.inbox.decoder().decode(value, route.last, transaction));
+            add(route, route.inbox.decoder().decode(value, route.last, transaction));
+        }
+    }
+
+    private void add(Route route, Change change) {
+        if (held == null && change.isDelete()) {
+            held = new HeldChanges(MOST_HELD_BYTES);
+        }
+        HeldChanges open = held;
+        if (open != null && (change.isDelete() || open.holds(route.number))) {
+            open.add(route.number, route.inbox.decoder().keyHash(change), change);
+        } else {
+            route.batch.add(change);
+        }
+    }
+
+    /** Comes before {@code passed} moves on, since an inbox takes no change from behind that. */
+    private void endTransaction() {
+        try (HeldChanges ended = held) {
+            held = null;
+            if (ended != null) {
+                ended.release(this::release);
+            }
+        }
+    }
+
+    private void release(int table, Change change) {
+        numbered.get(table).batch.add(change);
+        releasedBytes += change.bytes();
+        if (releasedBytes > RELEASE_BYTES) {
+            deliver(WORTH_A_TURN);
+            if (stopped.getAsBoolean()) {
+                throw new CancellationException();
+            }
         }
     }
 
@@ -103,5 +156,13 @@ final class Router {
 
     private Stream<Inbox> inboxes() {
         return routes.values().stream().map(route -> route.inbox);
+    }
+
+    @Override
+    public void close() {
+        HeldChanges open = held;
+        if (open != null) {
+            open.close();
+        }
     }
 }

@@ -1,7 +1,10 @@
 package dev.tideline.producer.cdc.stream;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tideline.common.db.Field;
 import dev.tideline.common.db.TableReader;
+import dev.tideline.common.format.Records;
 import dev.tideline.producer.cdc.log.Connect;
 import dev.tideline.producer.cdc.log.Point;
 import java.util.ArrayList;
@@ -46,6 +49,17 @@ public final class RowDecoder {
         }
         return new Change(
                 point, transaction, before, after, whole != null, CHANGE_OVERHEAD + size(before) + size(after));
+    }
+
+    /** A hash of the key that a change writes or, failing that, deletes. */
+    long keyHash(Change change) {
+        @Nullable String[] row = change.after() != null ? change.after() : change.before();
+        StringBuilder text = new StringBuilder();
+        for (int i = 0; row != null && i < key.length; i++) {
+            String value = row[key[i]];
+            text.append(value == null ? -1 : value.length()).append(':').append(value);
+        }
+        return Records.hash(text.toString().getBytes(UTF_8));
     }
 
     /** Null unless the image has all of these columns exactly. */
