@@ -3,12 +3,12 @@ package dev.tideline.common;
 import org.jspecify.annotations.Nullable;
 
 /** A failure that the user can act on. Its message names the cause and the next step, and is shown with no trace. */
-public final class Problem extends RuntimeException {
+public class Problem extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     private final boolean usage;
 
-    private Problem(boolean usage, String message, @Nullable Throwable cause) {
+    protected Problem(boolean usage, String message, @Nullable Throwable cause) {
         super(message, cause);
         this.usage = usage;
     }

@@ -16,6 +16,7 @@ import dev.tideline.producer.read.RecordSource;
 import dev.tideline.producer.read.StartFilter;
 import dev.tideline.producer.read.TableStopped;
 import dev.tideline.producer.select.Resolution;
+import dev.tideline.producer.select.RowsHidden;
 import dev.tideline.producer.select.Selection;
 import dev.tideline.producer.sweep.Comparison;
 import java.sql.SQLException;
@@ -94,7 +95,7 @@ public final class DryRun implements Worker {
                     ? null
                     : "A sweep would publish %d upserts and %d deletes. Nothing was published: this was a dry run."
                             .formatted(found.upserts(), found.deletes());
-        } catch (TableStopped e) {
+        } catch (TableStopped | RowsHidden e) {
             return e.getMessage();
         }
     }

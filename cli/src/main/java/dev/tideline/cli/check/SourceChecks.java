@@ -43,6 +43,8 @@ final class SourceChecks {
                 .filter(table -> table.capture() == Capture.WATERMARK)
                 .toList();
         list.each("source rights", tables, Selection::name, this::readable);
+        list.check("row security", this::policiesSeen);
+        list.each("row security", tables, Selection::name, this::allVisible);
         list.each("source keys", tables, Selection::name, this::keyed);
         list.each("watermark indexes", polled, Selection::name, this::watermarkIndexed);
         list.each("deletes", tables, Selection::name, SourceChecks::deletesSeen);
@@ -88,6 +90,25 @@ final class SourceChecks {
                 ? List.of()
                 : List.of(ERROR.about(
                         table.name(), "The login may not read it.", rights.grant(List.of("SELECT"), table.name())));
+    }
+
+    private List<Finding> policiesSeen() throws SQLException {
+        return database.read(database.catalog().rowSecurity()::grantToSeePolicies).stream()
+                .map(grant -> NOTE.about(
+                        null,
+                        "The catalog does not show this login every security policy and mask. If the source uses them, let it see them.",
+                        grant + ";"))
+                .toList();
+    }
+
+    /** Also by the means that are too slow for each read. It throws what it finds. */
+    private List<Finding> allVisible(Selection table) throws SQLException {
+        return !readable(table).isEmpty()
+                ? List.of()
+                : database.read(connection -> {
+                    table.rows().reader().precondition().require(connection, true);
+                    return List.of();
+                });
     }
 
     private List<Finding> keyed(Selection table) {

@@ -53,10 +53,20 @@ final class Draft {
             if (table.watermark() != null) {
                 keys.add("watermark: " + value(table.watermark()));
             }
-            if (!table.uncarried().isEmpty()) {
-                keys.add("exclude: " + list(table.uncarried()));
+            if (!table.excluded().isEmpty()) {
+                keys.add("exclude: " + list(table.excluded()));
             }
-            entry(table, keys, table.uncarried().isEmpty() ? "" : "Tideline cannot carry the excluded columns' types");
+            List<String> reasons = new ArrayList<>();
+            if (!table.uncarried().isEmpty()) {
+                reasons.add("Tideline cannot carry the excluded columns' types");
+            }
+            if (!table.masked().isEmpty()) {
+                reasons.add("the login sees only masked values in " + String.join(", ", table.masked()));
+            }
+            if (table.paused() != null) {
+                reasons.add(table.paused());
+            }
+            entry(table, keys, String.join("; ", reasons));
         }
     }
 
@@ -163,7 +173,7 @@ final class Draft {
                 .formatted(
                         scalar(name),
                         keys.isEmpty() ? "{}" : "{ " + String.join(", ", keys) + " }",
-                        comment.isEmpty() ? "" : "  # " + comment));
+                        comment.isEmpty() ? "" : "  # " + comment.replaceAll("\\R", " ")));
     }
 
     private static String bareName(Guess table) {

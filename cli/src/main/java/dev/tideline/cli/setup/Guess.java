@@ -4,9 +4,12 @@ import dev.tideline.common.db.Catalog;
 import dev.tideline.common.db.CatalogColumn;
 import dev.tideline.common.db.CatalogTable;
 import dev.tideline.common.db.Field;
+import dev.tideline.common.db.Hidden;
 import dev.tideline.common.model.ColumnType;
 import dev.tideline.common.model.Kind;
 import dev.tideline.common.model.TableName;
+import dev.tideline.producer.select.RowsHidden;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -21,13 +24,21 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key empty if the table has none
  * @param uncarried columns of types that Tideline cannot carry
+ * @param masked columns whose true values the login cannot see
+ * @param paused why the table will not be copied as things stand, with the next step
  */
-record Guess(TableName table, List<String> key, @Nullable String watermark, List<String> uncarried) {
+record Guess(
+        TableName table,
+        List<String> key,
+        @Nullable String watermark,
+        List<String> uncarried,
+        List<String> masked,
+        @Nullable String paused) {
     /** Only a column that moves with every update will do, so a creation date is never taken. */
     private static final Pattern MOVES = Pattern.compile(
             "(row|sys|last|date|time|dt|ts)*(updated?|modified|modify|changed?|edited|mod|upd)(at|on|date|time|stamp|ts|dt|dttm|utc)*|systemmodstamp");
 
-    static Guess of(CatalogTable table, List<Catalog.Index> indexes) {
+    static Guess of(CatalogTable table, List<Catalog.Index> indexes, @Nullable Hidden hidden) {
         List<String> key = !table.primaryKey().isEmpty()
                 ? table.primaryKey()
                 : indexes.stream()
@@ -38,7 +49,10 @@ record Guess(TableName table, List<String> key, @Nullable String watermark, List
                                         && (column.nullable() || column.mapping() == null)))
                         .min(Comparator.comparingInt(List::size))
                         .orElse(List.of());
+        List<String> masked =
+                hidden == null || !Collections.disjoint(hidden.columns(), key) ? List.of() : hidden.columns();
         List<Field> fields = table.columns().stream()
+                .filter(column -> !masked.contains(column.name()))
                 .flatMap(column -> column.field().stream())
                 .toList();
         Optional<Field> watermark = Stream.concat(
@@ -52,7 +66,13 @@ record Guess(TableName table, List<String> key, @Nullable String watermark, List
                 table.columns().stream()
                         .filter(column -> column.mapping() == null)
                         .map(CatalogColumn::name)
-                        .toList());
+                        .toList(),
+                masked,
+                hidden == null || !masked.isEmpty() ? null : RowsHidden.explain(hidden));
+    }
+
+    List<String> excluded() {
+        return Stream.concat(uncarried.stream(), masked.stream()).distinct().toList();
     }
 
     private static boolean isChangeTime(Field field) {

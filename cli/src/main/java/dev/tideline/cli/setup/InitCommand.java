@@ -5,6 +5,7 @@ import dev.tideline.cli.command.Terminal;
 import dev.tideline.common.Problem;
 import dev.tideline.common.config.Secrets;
 import dev.tideline.common.db.Catalog;
+import dev.tideline.common.db.CatalogColumn;
 import dev.tideline.common.db.CatalogTable;
 import dev.tideline.common.db.Database;
 import dev.tideline.common.db.Dialect;
@@ -190,9 +191,14 @@ public final class InitCommand implements Callable<Integer> {
         for (TableName name : tables.filter().select(names, table -> table)) {
             Optional<CatalogTable> table = catalog.describe(connection, name);
             if (table.isPresent()) {
+                List<String> columns =
+                        table.get().columns().stream().map(CatalogColumn::name).toList();
                 guesses.add(Guess.of(
                         table.get(),
-                        table.get().primaryKey().isEmpty() ? catalog.indexes(connection, name) : List.of()));
+                        table.get().primaryKey().isEmpty() ? catalog.indexes(connection, name) : List.of(),
+                        catalog.rowSecurity()
+                                .ofTable(connection, name, columns, false)
+                                .orElse(null)));
             }
         }
         return guesses;
@@ -225,6 +231,14 @@ public final class InitCommand implements Callable<Integer> {
                 out.printf(
                         "%s has no key, so its mode is overwrite: it replaces all rows of the target's table.%n",
                         table.table());
+            }
+            if (table.paused() != null) {
+                out.printf("%s: %s%n", table.table(), table.paused());
+            }
+            if (!table.masked().isEmpty()) {
+                out.printf(
+                        "%s: left out %s, whose values are masked for this login.%n",
+                        table.table(), String.join(", ", table.masked()));
             }
             if (!table.uncarried().isEmpty()) {
                 out.printf(

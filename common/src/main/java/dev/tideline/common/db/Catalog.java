@@ -114,6 +114,11 @@ public interface Catalog {
     /** The keys in which this table is the child or the parent. */
     List<ForeignKey> foreignKeys(Connection connection, TableName table) throws SQLException;
 
+    /** Tells whether, and why, this login may not see every row or true value of a table. */
+    default RowSecurity rowSecurity() {
+        return RowSecurity.NONE;
+    }
+
     /** From the engine's statistics, with no scan; negative if unknown. */
     long estimateRows(Connection connection, TableName table) throws SQLException;
 }

@@ -21,8 +21,15 @@ import org.jspecify.annotations.Nullable;
  * @param from a quoted table name, or a SELECT in brackets; it gets the alias {@code t}
  * @param key the positions of the key's columns among the fields
  * @param filter holds for every row that is read
+ * @param precondition is checked before each read and after it, in the read's own transaction
  */
-public record TableReader(Dialect dialect, String from, List<Field> fields, List<Integer> key, Condition filter) {
+public record TableReader(
+        Dialect dialect,
+        String from,
+        List<Field> fields,
+        List<Integer> key,
+        Condition filter,
+        Precondition precondition) {
     /** Below SQL Server's 2,100 parameters and Oracle's 1,000 list entries. */
     private static final int VALUES_PER_LOOKUP = 500;
 
@@ -42,14 +49,47 @@ public record TableReader(Dialect dialect, String from, List<Field> fields, List
         default void columns(ResultSetMetaData columns) throws SQLException {}
     }
 
+    /** What must hold for a read to mean anything, such as that no policy hides rows from it. */
+    @FunctionalInterface
+    public interface Precondition {
+        Precondition NONE = (connection, atEnd) -> {};
+
+        /** @param atEnd the whole table has just been read, so a check may take as long as that did */
+        void require(Connection connection, boolean atEnd) throws SQLException;
+    }
+
+    public TableReader(Dialect dialect, String from, List<Field> fields, List<Integer> key, Condition filter) {
+        this(dialect, from, fields, key, filter, Precondition.NONE);
+    }
+
+    public TableReader requiring(Precondition other) {
+        return new TableReader(dialect, from, fields, key, filter, other);
+    }
+
     public List<Field> keyFields() {
         return key.stream().map(fields::get).toList();
     }
 
     /** Every row that meets the condition, in no order, by one statement. Returns how many there were. */
     public long scan(Connection connection, Condition condition, Sink sink) throws SQLException {
+        precondition.require(connection, false);
         Condition where = filter.and(condition);
-        return read(connection, select(where), where, sink);
+        long count = read(connection, select(where), where, sink);
+        precondition.require(connection, condition.equals(Condition.ALWAYS));
+        return count;
+    }
+
+    /** Whether any row meets the condition. With a limit, a planner might search the table rather than an index. */
+    public boolean finds(Connection connection, Condition condition) throws SQLException {
+        Condition where = filter.and(condition);
+        try (PreparedStatement statement =
+                connection.prepareStatement("SELECT 1 FROM " + from + " t" + where.clause())) {
+            where.bind(statement);
+            statement.setFetchSize(1);
+            try (ResultSet result = statement.executeQuery()) {
+                return result.next();
+            }
+        }
     }
 
     /** The first rows in key order that meet the condition. */
@@ -59,7 +99,10 @@ public record TableReader(Dialect dialect, String from, List<Field> fields, List
         String order = keyFields().stream()
                 .map(field -> "t." + dialect.quote(field.name()))
                 .collect(joining(", "));
-        return read(connection, dialect.limit(select(where) + " ORDER BY " + order, rows), where, sink);
+        precondition.require(connection, false);
+        long count = read(connection, dialect.limit(select(where) + " ORDER BY " + order, rows), where, sink);
+        precondition.require(connection, count < rows);
+        return count;
     }
 
     /**
@@ -68,6 +111,7 @@ public record TableReader(Dialect dialect, String from, List<Field> fields, List
      */
     public void lookUp(Connection connection, List<@Nullable String[]> rows, Sink sink) throws SQLException {
         int step = Math.max(1, VALUES_PER_LOOKUP / key.size());
+        precondition.require(connection, false);
         for (int start = 0; start < rows.size(); start += step) {
             List<List<@Nullable String>> keys = new ArrayList<>();
             for (@Nullable String[] row : rows.subList(start, Math.min(rows.size(), start + step))) {
@@ -75,8 +119,10 @@ public record TableReader(Dialect dialect, String from, List<Field> fields, List
                 key.forEach(column -> values.add(row[column]));
                 keys.add(values);
             }
-            scan(connection, Condition.among(dialect, keyFields(), keys), sink);
+            Condition where = filter.and(Condition.among(dialect, keyFields(), keys));
+            read(connection, select(where), where, sink);
         }
+        precondition.require(connection, false);
     }
 
     /** The server leaves out a value that no record could hold, and a last column says which, so it fills no heap. */

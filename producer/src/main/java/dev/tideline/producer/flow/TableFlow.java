@@ -4,6 +4,7 @@ import dev.tideline.common.db.Database;
 import dev.tideline.common.state.Reporter;
 import dev.tideline.producer.read.Reshaped;
 import dev.tideline.producer.select.Listing;
+import dev.tideline.producer.select.RowsHidden;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -149,6 +150,10 @@ final class TableFlow {
         OpenTable open = table;
         if (errand != null) {
             errand.sweeping = false;
+        }
+        if (open != null && error instanceof RowsHidden) {
+            // Polls may have passed rows that they were not shown.
+            open.sweeper().owe();
         }
         // A changed table often shows itself as an error first.
         boolean excused = error instanceof Reshaped || (failures == 1 && open != null && !trouble.isPassing());

@@ -8,6 +8,7 @@ import dev.tideline.common.kafka.Cluster;
 import dev.tideline.common.model.TableName;
 import dev.tideline.common.state.TableStatus;
 import dev.tideline.producer.read.TableStopped;
+import dev.tideline.producer.select.RowsHidden;
 import java.sql.SQLException;
 import java.time.Instant;
 import org.apache.kafka.common.KafkaException;
@@ -28,7 +29,7 @@ record Trouble(TableStatus.State state, String message, int exitCode) {
         if (error instanceof SQLException sql) {
             return ofSql(sql, database.classify(sql));
         }
-        if (error instanceof TableStopped) {
+        if (error instanceof TableStopped || error instanceof RowsHidden) {
             return stopped(String.valueOf(error.getMessage()));
         }
         Problem problem = error instanceof Problem known

@@ -29,6 +29,7 @@ public final class RecordSource {
     private final Set<List<Integer>> shapes = ConcurrentHashMap.newKeySet();
     private volatile @Nullable List<Integer> doubtedShape;
     private volatile boolean slow;
+    private volatile boolean idle;
 
     /** @param maxBytes the largest record that the table's topic takes */
     public RecordSource(Selection table, int maxBytes, BooleanSupplier cancelled) {
@@ -53,6 +54,21 @@ public final class RecordSource {
         return read(
                 filtered && condition.equals(Condition.ALWAYS),
                 connection -> reader.scan(connection, condition, new Encoder(sink)));
+    }
+
+    /**
+     * A scan that seldom finds anything, and whose misses a sweep makes up for. The reader's precondition is checked
+     * only before rows are published, so that an idle table costs the source one statement.
+     */
+    public void poll(Condition condition, RecordSink sink) throws SQLException {
+        TableReader unchecked = reader.requiring(TableReader.Precondition.NONE);
+        idle = read(false, connection -> {
+            if (idle && !unchecked.equals(reader) && !unchecked.finds(connection, condition)) {
+                return true;
+            }
+            reader.precondition().require(connection, false);
+            return unchecked.scan(connection, condition, new Encoder(sink)) == 0;
+        });
     }
 
     /** The first rows in key order. */

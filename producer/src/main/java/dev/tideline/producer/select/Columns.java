@@ -80,7 +80,11 @@ final class Columns {
                                 .anyMatch(index ->
                                         index.unique() && index.columns().equals(key)));
         return new Selection(
-                settings, capture(watermark, key), watermark, new SourceRows(database, schema, reader), unique);
+                settings,
+                capture(watermark, key),
+                watermark,
+                new SourceRows(database, schema, reader.requiring(Visibility.of(entry, reader))),
+                unique);
     }
 
     /** With no key, a poll could not tell a changed row from a new one. */

@@ -69,22 +69,28 @@ public final class SourceTables {
     /** The second half, for one table. Throws a {@link Problem} if it cannot be read as it is configured. */
     public Selection describe(Listing.Entry entry) throws SQLException {
         return database.read(connection -> {
-            String query = entry.settings().query();
-            if (query != null) {
-                String select = query.replaceFirst("[;\\s]+$", "") + "\n";
-                CatalogTable result = new CatalogTable(entry.name(), columnsOf(connection, select), List.of());
-                return new Columns(entry, result).select(database, "(" + select + ")", List.of());
-            }
-            CatalogTable table = database.catalog()
-                    .describe(connection, entry.name())
-                    .orElseThrow(
-                            () -> Problem.usage(
-                                    "The source no longer has this table, or the login may not read it. Restore it, or take it out of source.tables."));
-            List<Catalog.Index> indexes = entry.settings().key().isEmpty()
-                    ? List.of()
-                    : database.catalog().indexes(connection, entry.name());
-            return new Columns(entry, table).select(database, database.dialect().quote(entry.name()), indexes);
+            Selection table = select(connection, entry);
+            table.rows().reader().precondition().require(connection, false);
+            return table;
         });
+    }
+
+    private Selection select(Connection connection, Listing.Entry entry) throws SQLException {
+        String query = entry.settings().query();
+        if (query != null) {
+            String select = query.replaceFirst("[;\\s]+$", "") + "\n";
+            CatalogTable result = new CatalogTable(entry.name(), columnsOf(connection, select), List.of());
+            return new Columns(entry, result).select(database, "(" + select + ")", List.of());
+        }
+        CatalogTable table = database.catalog()
+                .describe(connection, entry.name())
+                .orElseThrow(
+                        () -> Problem.usage(
+                                "The source no longer has this table, or the login may not read it. Restore it, or take it out of source.tables."));
+        List<Catalog.Index> indexes = entry.settings().key().isEmpty()
+                ? List.of()
+                : database.catalog().indexes(connection, entry.name());
+        return new Columns(entry, table).select(database, database.dialect().quote(entry.name()), indexes);
     }
 
     private List<CatalogColumn> columnsOf(Connection connection, String select) throws SQLException {

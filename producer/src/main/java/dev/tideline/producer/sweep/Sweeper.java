@@ -11,6 +11,7 @@ import dev.tideline.producer.position.Ledger;
 import dev.tideline.producer.position.Position;
 import dev.tideline.producer.publish.Outlet;
 import dev.tideline.producer.read.TableStopped;
+import dev.tideline.producer.select.RowsHidden;
 import dev.tideline.producer.track.Channel;
 import dev.tideline.producer.track.Tracker;
 import java.sql.SQLException;
@@ -124,7 +125,11 @@ public final class Sweeper implements AutoCloseable {
                 ? 0
                 : channel.source().estimateRows();
         if (cost.compareTo(QUICK) < 0 && rows >= 0 && rows / GUESSED_ROWS_PER_MILLI < QUICK.toMillis()) {
-            running = CompletableFuture.completedFuture(compare(clean, count -> {}));
+            try {
+                running = CompletableFuture.completedFuture(compare(clean, count -> {}));
+            } catch (RowsHidden e) {
+                running = CompletableFuture.failedFuture(e);
+            }
             return;
         }
         CompletableFuture<Comparison> comparison = new CompletableFuture<>();
@@ -162,7 +167,7 @@ public final class Sweeper implements AutoCloseable {
             ledger.complete();
             save(comparison.suspects().isEmpty() ? comparison.fingerprint() : null);
             channel.outlet().end(first);
-        } catch (TableStopped stopped) {
+        } catch (TableStopped | RowsHidden stopped) {
             hold = String.valueOf(stopped.getMessage());
             ledger.sweepOwed(true);
             channel.outlet().fail(hold);

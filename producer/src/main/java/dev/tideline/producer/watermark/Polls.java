@@ -59,7 +59,7 @@ final class Polls implements RecordSink {
         found = false;
         channel.outlet().begin(Outlet.POLL);
         Instant began = reading.now();
-        channel.source().scan(above.and(channel.start().condition()), this);
+        channel.source().poll(above.and(channel.start().condition()), this);
         lastPoll = reading.now();
         rule.done(read, new Mark(lastPoll, high), Duration.between(began, lastPoll));
         return found;

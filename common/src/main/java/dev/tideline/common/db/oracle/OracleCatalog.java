@@ -2,8 +2,10 @@ package dev.tideline.common.db.oracle;
 
 import dev.tideline.common.db.CatalogColumn;
 import dev.tideline.common.db.CatalogColumn.Origin;
+import dev.tideline.common.db.Dialect;
 import dev.tideline.common.db.Mapping;
 import dev.tideline.common.db.QueriedCatalog;
+import dev.tideline.common.db.RowSecurity;
 import dev.tideline.common.model.ColumnType.Trait;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -60,9 +62,16 @@ final class OracleCatalog extends QueriedCatalog {
             "SELECT num_rows FROM all_tables WHERE owner = ? AND table_name = ?");
 
     private final Supplier<OracleTypes> types;
+    private final RowSecurity security;
 
-    OracleCatalog(Supplier<OracleTypes> types) {
+    OracleCatalog(Dialect dialect, Supplier<OracleTypes> types) {
+        this.security = new OracleSecurity(dialect);
         this.types = types;
+    }
+
+    @Override
+    public RowSecurity rowSecurity() {
+        return security;
     }
 
     @Override

@@ -30,7 +30,7 @@ public class OracleDialect implements Dialect {
             "SELECT value FROM nls_database_parameters WHERE parameter = 'NLS_CHARACTERSET'";
 
     private volatile OracleTypes types = new OracleTypes(UTF_8);
-    private final Catalog catalog = new OracleCatalog(() -> types);
+    private final Catalog catalog = new OracleCatalog(this, () -> types);
 
     @Override
     public String name() {

@@ -3,6 +3,7 @@ package dev.tideline.common.db.postgres;
 import dev.tideline.common.db.CatalogColumn;
 import dev.tideline.common.db.CatalogColumn.Origin;
 import dev.tideline.common.db.QueriedCatalog;
+import dev.tideline.common.db.RowSecurity;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -56,9 +57,16 @@ final class PostgresCatalog extends QueriedCatalog {
             "SELECT CAST(reltuples AS bigint) FROM pg_class WHERE oid = " + TABLE);
 
     private final PostgresDialect dialect;
+    private final RowSecurity security;
 
     PostgresCatalog(PostgresDialect dialect) {
         this.dialect = dialect;
+        this.security = new PostgresSecurity(dialect);
+    }
+
+    @Override
+    public RowSecurity rowSecurity() {
+        return security;
     }
 
     @Override

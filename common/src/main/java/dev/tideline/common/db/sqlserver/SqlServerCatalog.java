@@ -5,6 +5,7 @@ import dev.tideline.common.db.CatalogColumn.Origin;
 import dev.tideline.common.db.Dialect;
 import dev.tideline.common.db.Mapping;
 import dev.tideline.common.db.QueriedCatalog;
+import dev.tideline.common.db.RowSecurity;
 import dev.tideline.common.model.ColumnType.Trait;
 import dev.tideline.common.model.Kind;
 import java.sql.ResultSet;
@@ -27,9 +28,7 @@ final class SqlServerCatalog extends QueriedCatalog {
               CAST(COLLATIONPROPERTY(c.collation_name, 'CodePage') AS int), c.is_nullable,
               CASE WHEN c.is_computed = 1 OR c.generated_always_type > 0 OR t.name IN ('timestamp', 'rowversion') THEN 'COMPUTED'
                 WHEN c.is_identity = 1 THEN 'IDENTITY' WHEN c.default_object_id > 0 THEN 'DEFAULTED' ELSE 'GIVEN' END,
-              c.encryption_type,
-              CASE WHEN c.is_masked = 0 THEN 0 WHEN HAS_PERMS_BY_NAME($DATABASE, 'DATABASE', 'UNMASK') = 1 THEN 0
-                WHEN HAS_PERMS_BY_NAME($NAME, 'OBJECT', 'UNMASK', c.name, 'COLUMN') = 1 THEN 0 ELSE 1 END
+              c.encryption_type
             FROM $sys.columns c LEFT JOIN $sys.types t ON t.user_type_id = c.user_type_id
             LEFT JOIN $sys.types b ON b.user_type_id = c.system_type_id AND (t.name IS NULL OR t.is_user_defined = 1 OR t.name = 'sysname')
             WHERE c.object_id = $TABLE ORDER BY c.column_id""";
@@ -56,22 +55,27 @@ final class SqlServerCatalog extends QueriedCatalog {
             "SELECT SUM(rows) FROM $sys.partitions WHERE index_id < 2 AND object_id = $TABLE";
 
     private final Dialect dialect;
+    private final RowSecurity security;
 
     SqlServerCatalog(Dialect dialect) {
         this.dialect = dialect;
+        this.security = new SqlServerSecurity(dialect);
+    }
+
+    @Override
+    public RowSecurity rowSecurity() {
+        return security;
     }
 
     @Override
     protected Queries queries(@Nullable String catalog) {
-        String sys = catalog == null ? "sys" : dialect.quote(catalog) + ".sys";
-        String database = catalog == null
-                ? "QUOTENAME(DB_NAME())"
-                : "N'" + dialect.quote(catalog).replace("'", "''") + "'";
-        String name = (catalog == null ? "" : database + " + N'.' + ") + "QUOTENAME(?) + N'.' + QUOTENAME(?)";
-        UnaryOperator<String> in = sql -> sql.replace("$TABLE", "OBJECT_ID($NAME)")
-                .replace("$DATABASE", database)
-                .replace("$NAME", name)
-                .replace("$sys", sys);
+        UnaryOperator<String> in = sql -> in(
+                dialect,
+                catalog,
+                sql.replace(
+                        "$TABLE",
+                        "OBJECT_ID(" + (catalog == null ? "" : "$DATABASE + N'.' + ")
+                                + "QUOTENAME(?) + N'.' + QUOTENAME(?))"));
         return new Queries(
                 "SELECT CONCAT(name, '/', service_broker_guid) FROM sys.databases WHERE name = DB_NAME()",
                 "SELECT COALESCE(SCHEMA_NAME(), 'dbo')",
@@ -82,7 +86,15 @@ final class SqlServerCatalog extends QueriedCatalog {
                 in.apply(ROWS));
     }
 
-    /** A column under Always Encrypted is not carried, nor one whose values this login would read masked. */
+    /** Fills in {@code $sys} and {@code $DATABASE} for a database, or for the connection's own. */
+    static String in(Dialect dialect, @Nullable String catalog, String sql) {
+        return catalog == null
+                ? sql.replace("$sys", "sys").replace("$DATABASE", "QUOTENAME(DB_NAME())")
+                : sql.replace("$sys", dialect.quote(catalog) + ".sys")
+                        .replace("$DATABASE", "N'" + dialect.quote(catalog).replace("'", "''") + "'");
+    }
+
+    /** A column under Always Encrypted is not carried. */
     @Override
     protected CatalogColumn column(ResultSet row) throws SQLException {
         String type = row.getString(2).toLowerCase(Locale.ROOT);
@@ -91,10 +103,7 @@ final class SqlServerCatalog extends QueriedCatalog {
                 declared(type, type.startsWith("n") && bytes > 0 ? bytes / 2 : bytes, row.getInt(4), row.getInt(5));
         String collation = row.getString(6);
         declared += collation != null && type.matches("n?((var)?char|text)") ? " COLLATE " + collation : "";
-        boolean masked = row.getInt(11) == 1;
-        declared += masked ? " (masked, and the login lacks UNMASK)" : "";
-        Mapping mapping =
-                masked || row.getInt(10) > 0 ? null : SqlServerTypes.of(declared, SqlServerText.charset(row.getInt(7)));
+        Mapping mapping = row.getInt(10) > 0 ? null : SqlServerTypes.of(declared, SqlServerText.charset(row.getInt(7)));
         return new CatalogColumn(
                 row.getString(1), declared, mapping, row.getBoolean(8), Origin.valueOf(row.getString(9)));
     }
