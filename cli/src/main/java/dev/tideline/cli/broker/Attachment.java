@@ -1,11 +1,12 @@
 package dev.tideline.cli.broker;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.failsafe.Failsafe;
 import dev.failsafe.RetryPolicy;
 import dev.failsafe.function.CheckedSupplier;
 import dev.tideline.common.Problem;
 import java.time.Duration;
-import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +22,7 @@ final class Attachment implements AutoCloseable {
     private final FolderLock lock;
     private final CountDownLatch closed = new CountDownLatch(1);
     private @Nullable KafkaNode node;
-    private int port;
+    private @Nullable BrokerLogin login;
 
     private Attachment(BrokerFolder folder) {
         this.folder = folder;
@@ -42,14 +43,14 @@ final class Attachment implements AutoCloseable {
         }
     }
 
-    synchronized int port() {
-        return port;
+    synchronized BrokerLogin login() {
+        return requireNonNull(login);
     }
 
     private synchronized boolean hostOrAttach() {
         if (lock.tryHost()) {
-            port = folder.savedPort().filter(Attachment::comesFree).orElseGet(Loopback::freePort);
-            folder.savePort(port);
+            int port = folder.savedPort().filter(Attachment::comesFree).orElseGet(Loopback::freePort);
+            login = folder.savedLogin(port).orElseGet(() -> BrokerLogin.create(port));
             host();
             return true;
         }
@@ -57,9 +58,11 @@ final class Attachment implements AutoCloseable {
         if (!lock.isServing()) {
             return false;
         }
-        port = folder.savedPort()
-                .orElseThrow(() -> Problem.failed("The embedded broker's port is missing from " + folder.path()
-                        + ". Stop every Tideline process that uses this folder, then start them again."));
+        login = folder.savedPort()
+                .flatMap(folder::savedLogin)
+                .orElseThrow(() -> Problem.failed("The embedded broker's port or login is missing from " + folder.path()
+                        + ", as when an older version of Tideline hosts it. Stop every Tideline process that uses"
+                        + " this folder, then start them again."));
         Thread watcher = new Thread(this::watch, "tideline-broker-standby");
         watcher.setDaemon(true);
         watcher.start();
@@ -85,6 +88,7 @@ final class Attachment implements AutoCloseable {
         if (closed.getCount() == 0) {
             return true;
         }
+        int port = login().port();
         boolean ours = lock.tryHost();
         if (folder.savedPort().orElse(port) != port || (ours && !comesFree(port))) {
             throw Problem.failed("Another program took port " + port + " from the embedded broker in " + folder.path()
@@ -98,7 +102,8 @@ final class Attachment implements AutoCloseable {
 
     private void host() {
         FatalExit.replaceKafkasExit(folder.path());
-        node = KafkaNode.start(folder.logs(), port, Map.of());
+        folder.save(login());
+        node = KafkaNode.start(folder.logs(), login().port(), login().nodeProperties());
         lock.startServing();
     }
 

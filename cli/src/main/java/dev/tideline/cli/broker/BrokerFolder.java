@@ -1,7 +1,10 @@
 package dev.tideline.cli.broker;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.tideline.common.Problem;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -14,8 +17,9 @@ import java.nio.file.attribute.AclFileAttributeView;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Optional;
+import java.util.Properties;
 
-/** The broker's part of a data folder: its lock, its port and its logs. Only the owner may enter, as it holds rows. */
+/** The broker's part of a data folder: its lock, its port, its login and its logs. Only the owner may enter. */
 record BrokerFolder(Path path) {
     static BrokerFolder in(Path dataDir) {
         try {
@@ -37,6 +41,10 @@ record BrokerFolder(Path path) {
         return path.resolve("logs");
     }
 
+    Path clientFile() {
+        return path.resolve("client.properties");
+    }
+
     Optional<Integer> savedPort() {
         try {
             return Optional.of(Files.readString(path.resolve("port")).strip())
@@ -49,13 +57,41 @@ record BrokerFolder(Path path) {
         }
     }
 
-    void savePort(int port) {
-        if (savedPort().equals(Optional.of(port))) {
-            return;
+    /** Empty if no password was made for this port, as in a folder from before the broker had a login. */
+    Optional<BrokerLogin> savedLogin(int port) {
+        Properties saved = new Properties();
+        try (InputStream in = Files.newInputStream(clientFile())) {
+            saved.load(in);
+        } catch (NoSuchFileException e) {
+            return Optional.empty();
+        } catch (IOException e) {
+            throw unusable(path, e);
         }
+        return Optional.ofNullable(saved.getProperty(BrokerLogin.PASSWORD))
+                .filter(password -> password.matches("\\w+")
+                        && Loopback.address(port).equals(saved.getProperty(BrokerLogin.SERVERS)))
+                .map(password -> new BrokerLogin(port, password));
+    }
+
+    /** Leaves alone what is saved already. */
+    void save(BrokerLogin login) {
+        if (!savedLogin(login.port()).equals(Optional.of(login))) {
+            replace(
+                    clientFile(),
+                    login.clientProperties().entrySet().stream()
+                            .map(entry -> entry.getKey() + "=" + entry.getValue() + "\n")
+                            .collect(joining()));
+        }
+        if (!savedPort().equals(Optional.of(login.port()))) {
+            replace(path.resolve("port"), login.port() + "\n");
+        }
+    }
+
+    private void replace(Path file, String text) {
         try {
-            Path draft = Files.writeString(path.resolve("port.new"), port + "\n");
-            Files.move(draft, path.resolve("port"), StandardCopyOption.ATOMIC_MOVE);
+            // Only its owner can read a temporary file, whatever the folder allows.
+            Path draft = Files.writeString(Files.createTempFile(path, null, ".new"), text);
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
             throw unusable(path, e);
         }

@@ -10,11 +10,11 @@ public final class EmbeddedKafka implements AutoCloseable {
     private static final Map<Path, Seat> SEATS = new HashMap<>();
 
     private final Seat seat;
-    private final String bootstrapServers;
+    private final BrokerLogin login;
 
     private EmbeddedKafka(Seat seat) {
         this.seat = seat;
-        this.bootstrapServers = Loopback.address(seat.join(this));
+        this.login = seat.join(this);
     }
 
     /** Hosts the folder's broker, or attaches to the process that does, and returns once it is serving. */
@@ -28,7 +28,17 @@ public final class EmbeddedKafka implements AutoCloseable {
     }
 
     public String bootstrapServers() {
-        return bootstrapServers;
+        return Loopback.address(login.port());
+    }
+
+    /** The address and the login. */
+    public Map<String, String> clientProperties() {
+        return login.clientProperties();
+    }
+
+    /** The file that holds the {@link #clientProperties}, for other Kafka tools. */
+    public static Path clientFile(Path dataDir) {
+        return BrokerFolder.in(dataDir).clientFile();
     }
 
     @Override

@@ -14,13 +14,12 @@ final class Seat {
         this.folder = folder;
     }
 
-    /** Returns the broker's port. */
-    synchronized int join(EmbeddedKafka user) {
+    synchronized BrokerLogin join(EmbeddedKafka user) {
         if (attachment == null) {
             attachment = Attachment.to(folder);
         }
         users.add(user);
-        return attachment.port();
+        return attachment.login();
     }
 
     synchronized void leave(EmbeddedKafka user) {

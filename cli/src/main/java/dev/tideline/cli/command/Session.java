@@ -73,9 +73,7 @@ public final class Session implements AutoCloseable {
         if (cluster == null) {
             Map<String, String> properties = config.kafka();
             if (properties.isEmpty()) {
-                properties = Map.of(
-                        "bootstrap.servers",
-                        own(EmbeddedKafka.open(config.dataDir())).bootstrapServers());
+                properties = own(EmbeddedKafka.open(config.dataDir())).clientProperties();
             }
             cluster = own(Cluster.connect(properties));
         }

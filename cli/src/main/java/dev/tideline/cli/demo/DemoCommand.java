@@ -50,14 +50,16 @@ public final class DemoCommand implements Callable<Integer> {
                 """);
         terminal.out().flush();
         Path folder = Files.createTempDirectory("tideline-demo");
+        Path dataDir = folder.resolve(".tideline");
         // The broker is held open here, so that it outlives each of the commands.
         try (DemoDatabases databases = new DemoDatabases();
-                EmbeddedKafka broker = EmbeddedKafka.open(folder.resolve(".tideline"));
+                EmbeddedKafka broker = EmbeddedKafka.open(dataDir);
                 InputStream yaml = requireNonNull(DemoCommand.class.getResourceAsStream("tideline.yaml"))) {
             Path file = folder.resolve("tideline.yaml");
             Files.copy(yaml, file);
             String page = Loopback.address(Loopback.freePort());
-            terminal.out().printf("  Page    http://%s/ (the broker is at %s)%n%n", page, broker.bootstrapServers());
+            terminal.out().printf("  Page    http://%s/ (the broker is at %s)%n", page, broker.bootstrapServers());
+            terminal.out().printf("  Login   %s, for other Kafka tools%n%n", EmbeddedKafka.clientFile(dataDir));
             Map<String, String> env = Map.of(
                     "DEMO_SOURCE", databases.sourceUrl(), "DEMO_TARGET", databases.targetUrl(), "DEMO_HTTP", page);
             return show(

@@ -2,6 +2,7 @@ package dev.tideline.cli.follow;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tideline.cli.broker.EmbeddedKafka;
 import dev.tideline.cli.command.ConfiguredCommand;
 import dev.tideline.cli.command.JsonOption;
 import dev.tideline.cli.command.Session;
@@ -12,6 +13,7 @@ import dev.tideline.common.model.Column;
 import dev.tideline.common.model.TableSchema;
 import dev.tideline.common.state.StateStore;
 import dev.tideline.common.state.TableState;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -52,6 +54,18 @@ public final class SchemaCommand extends ConfiguredCommand {
         if (selected.isEmpty()) {
             throw Problem.usage("No table has been published yet. Run `tideline produce --once` first.");
         }
+        Path login = session.config().kafka().isEmpty()
+                ? EmbeddedKafka.clientFile(session.config().dataDir())
+                : null;
+        if (login != null && (tool == Tool.CONNECT || tool == Tool.KSQLDB)) {
+            terminal.err()
+                    .printf(
+                            "tideline: The embedded broker's address and login are in %s. Add them to the %s.%n",
+                            login,
+                            tool == Tool.CONNECT
+                                    ? "worker's properties, once as they are and once with the prefix `consumer.`"
+                                    : "server's properties");
+        }
         if (tool == Tool.CONNECT) {
             if (selected.size() > 1) {
                 throw Problem.usage("A connector's converters hold the schema of one table. Name it with --table.");
@@ -75,12 +89,13 @@ public final class SchemaCommand extends ConfiguredCommand {
             if (json.isSet()) {
                 throw Problem.usage("Flink and ksqlDB take SQL, not JSON. Leave out --json.");
             }
-            String servers = session.cluster().properties().getOrDefault("bootstrap.servers", "");
+            Map<String, String> client =
+                    StreamingSql.flinkClient(session.cluster().properties(), login);
             terminal.out()
                     .print(selected.stream()
                             .map(table -> tool == Tool.FLINK
                                     ? StreamingSql.flink(
-                                            state.schemaOf(table), table.topic().name(), servers)
+                                            state.schemaOf(table), table.topic().name(), client)
                                     : StreamingSql.ksqlDb(
                                             state.schemaOf(table), table.topic().name()))
                             .collect(joining("\n")));

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.tideline.common.Problem;
 import dev.tideline.testkit.fault.SmallDisk;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -38,9 +39,9 @@ class EmbeddedKafkaTest {
     @Test
     void rowsOutliveARestartAndAStrangerOnThePort(@TempDir Path folder) throws Exception {
         Path data = folder.resolve("my data");
-        String address;
+        Map<String, String> address;
         try (EmbeddedKafka second = openTwiceAndCloseTheFirst(data)) {
-            address = second.bootstrapServers();
+            address = second.clientProperties();
             createTopic(address);
             try (var producer = producer(address)) {
                 producer.send(new ProducerRecord<>("rows", "one")).get();
@@ -53,7 +54,8 @@ class EmbeddedKafkaTest {
         try (ServerSocket stranger = new ServerSocket(port, 1, InetAddress.getAllByName(Loopback.HOST)[0]);
                 EmbeddedKafka moved = EmbeddedKafka.open(data)) {
             assertThat(moved.bootstrapServers()).isNotEqualTo(Loopback.address(stranger.getLocalPort()));
-            assertThat(read(moved.bootstrapServers(), 1)).containsExactly("one");
+            assertThat(moved.clientProperties().get("sasl.password")).isNotEqualTo(address.get("sasl.password"));
+            assertThat(read(moved.clientProperties(), 1)).containsExactly("one");
         }
     }
 
@@ -63,13 +65,13 @@ class EmbeddedKafkaTest {
         try (BrokerProcess host = new BrokerProcess(data)) {
             await().atMost(PATIENCE).until(host::isServing);
             try (EmbeddedKafka guest = EmbeddedKafka.open(data);
-                    var producer = producer(guest.bootstrapServers())) {
+                    var producer = producer(guest.clientProperties())) {
                 assertThat(host.output()).contains("serving at " + guest.bootstrapServers());
-                createTopic(guest.bootstrapServers());
+                createTopic(guest.clientProperties());
                 producer.send(new ProducerRecord<>("rows", "before")).get();
                 host.kill();
                 producer.send(new ProducerRecord<>("rows", "after")).get();
-                assertThat(read(guest.bootstrapServers(), 2)).containsExactly("before", "after");
+                assertThat(read(guest.clientProperties(), 2)).containsExactly("before", "after");
             }
         }
     }
@@ -82,7 +84,7 @@ class EmbeddedKafkaTest {
             BrokerFolder broker = BrokerFolder.in(data);
             // A file where the partition's folder belongs fails the write as a bad disk would, even for root.
             Files.createFile(broker.logs().resolve("rows-0"));
-            Admin admin = admin(Loopback.address(broker.savedPort().orElseThrow()));
+            Admin admin = admin(savedClient(data));
             try {
                 admin.createTopics(List.of(new NewTopic("rows", 1, (short) 1)));
                 await().atMost(PATIENCE).until(() -> !host.process().isAlive());
@@ -100,9 +102,7 @@ class EmbeddedKafkaTest {
         try (SmallDisk disk = SmallDisk.mount(folder.resolve("disk"));
                 BrokerProcess host = new BrokerProcess(disk.path().resolve("data"))) {
             await().atMost(PATIENCE).until(host::isServing);
-            String address = Loopback.address(
-                    BrokerFolder.in(disk.path().resolve("data")).savedPort().orElseThrow());
-
+            Map<String, String> address = savedClient(disk.path().resolve("data"));
             createTopic(address, new NewTopic("rows", 1, (short) 1).configs(Map.of("index.interval.bytes", "1")));
             var producer = producer(address);
             try {
@@ -124,7 +124,7 @@ class EmbeddedKafkaTest {
     void aCommitReachesAPartitionThatHadNoLeaderAtTheTime(@TempDir Path folder) throws Exception {
         List<Integer> ports =
                 Stream.generate(Loopback::freePort).distinct().limit(3).toList();
-        String address = Loopback.address(ports.get(0));
+        Map<String, String> address = noLogin(ports.get(0));
         String controller = Loopback.address(ports.get(2));
         Map<String, String> first = Map.of(
                 KafkaNode.CLUSTER_ID,
@@ -132,7 +132,7 @@ class EmbeddedKafkaTest {
                 "controller.quorum.voters",
                 "1@" + controller,
                 "listeners",
-                "PLAINTEXT://" + address + ",CONTROLLER://" + controller);
+                "PLAINTEXT://" + Loopback.address(ports.get(0)) + ",CONTROLLER://" + controller);
         Map<String, String> second = new HashMap<>(first);
         second.putAll(Map.of(
                 "node.id",
@@ -184,10 +184,10 @@ class EmbeddedKafkaTest {
         Map<String, String> settings = Utils.propsToStringMap(NodeSettings.of(folder.toString(), port, "Windows 11"));
         KafkaNode node = KafkaNode.start(folder, port, settings);
         try (node;
-                var producer = producer(Loopback.address(port))) {
-            createTopic(Loopback.address(port));
+                var producer = producer(noLogin(port))) {
+            createTopic(noLogin(port));
             producer.send(new ProducerRecord<>("rows", "one")).get();
-            assertThat(read(Loopback.address(port), 1)).containsExactly("one");
+            assertThat(read(noLogin(port), 1)).containsExactly("one");
         }
     }
 
@@ -203,42 +203,44 @@ class EmbeddedKafkaTest {
         }
     }
 
-    private static Admin admin(String address) {
-        return Admin.create(Map.of("bootstrap.servers", address));
+    static Map<String, String> noLogin(int port) {
+        return Map.of("bootstrap.servers", Loopback.address(port));
     }
 
-    private static void createTopic(String address) throws Exception {
+    static Map<String, String> savedClient(Path data) throws IOException {
+        return Utils.propsToStringMap(
+                Utils.loadProps(EmbeddedKafka.clientFile(data).toString()));
+    }
+
+    private static Admin admin(Map<String, String> address) {
+        return Admin.create(new HashMap<>(address));
+    }
+
+    private static void createTopic(Map<String, String> address) throws Exception {
         createTopic(address, new NewTopic("rows", 1, (short) 1));
     }
 
-    private static void createTopic(String address, NewTopic topic) throws Exception {
+    private static void createTopic(Map<String, String> address, NewTopic topic) throws Exception {
         try (Admin admin = admin(address)) {
             admin.createTopics(List.of(topic)).all().get();
         }
     }
 
-    private static KafkaProducer<String, String> producer(String address) {
+    private static KafkaProducer<String, String> producer(Map<String, String> address) {
         return producer(address, Map.of());
     }
 
-    private static KafkaProducer<String, String> producer(String address, Map<String, String> extra) {
+    private static KafkaProducer<String, String> producer(Map<String, String> address, Map<String, String> extra) {
         Map<String, Object> settings = new HashMap<>(extra);
-        settings.put("bootstrap.servers", address);
+        settings.putAll(address);
         return new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer());
     }
 
-    private static List<String> read(String address, int count) {
+    private static List<String> read(Map<String, String> address, int count) {
         List<String> values = new ArrayList<>();
-        try (var consumer = new KafkaConsumer<>(
-                Map.of(
-                        "bootstrap.servers",
-                        address,
-                        "auto.offset.reset",
-                        "earliest",
-                        "isolation.level",
-                        "read_committed"),
-                new StringDeserializer(),
-                new StringDeserializer())) {
+        Map<String, Object> settings = new HashMap<>(address);
+        settings.putAll(Map.of("auto.offset.reset", "earliest", "isolation.level", "read_committed"));
+        try (var consumer = new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer())) {
             consumer.assign(List.of(new TopicPartition("rows", 0)));
             await().atMost(PATIENCE).pollInSameThread().until(() -> {
                 consumer.poll(Duration.ofMillis(100)).forEach(record -> values.add(record.value()));

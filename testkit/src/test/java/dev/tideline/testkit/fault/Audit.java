@@ -3,11 +3,10 @@ package dev.tideline.testkit.fault;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tideline.cli.broker.Loopback;
+import dev.tideline.cli.broker.EmbeddedKafka;
 import dev.tideline.common.format.Json;
 import dev.tideline.testkit.scenario.Scenario;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,6 +21,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.utils.Utils;
 
 /** Compares the target with the source and the topics, by plain JDBC and a plain Kafka client. */
 final class Audit implements AutoCloseable {
@@ -42,20 +42,16 @@ final class Audit implements AutoCloseable {
     private final Map<String, Set<String>> published = new HashMap<>();
 
     Audit(Databases databases, String pipeline, String bootstrapServers) {
+        this(databases, pipeline, Map.of("bootstrap.servers", bootstrapServers));
+    }
+
+    private Audit(Databases databases, String pipeline, Map<String, String> client) {
         this.databases = databases;
         this.pipeline = pipeline;
-        consumer = new KafkaConsumer<>(
-                Map.of(
-                        "bootstrap.servers",
-                        bootstrapServers,
-                        "isolation.level",
-                        "read_committed",
-                        "auto.offset.reset",
-                        "earliest",
-                        "fetch.max.wait.ms",
-                        50),
-                new StringDeserializer(),
-                new StringDeserializer());
+        Map<String, Object> settings = new HashMap<>(client);
+        settings.putAll(
+                Map.of("isolation.level", "read_committed", "auto.offset.reset", "earliest", "fetch.max.wait.ms", 50));
+        consumer = new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer());
         consumer.assign(Stream.of(Table.values())
                 .filter(table -> table.appends)
                 .map(table -> new TopicPartition(table.topic(pipeline), 0))
@@ -63,9 +59,8 @@ final class Audit implements AutoCloseable {
     }
 
     static Audit ofEmbedded(Rig rig, Path dataDir) throws IOException {
-        int port = Integer.parseInt(
-                Files.readString(dataDir.resolve("broker/port")).strip());
-        return new Audit(rig.databases, rig.pipeline, Loopback.address(port));
+        String file = EmbeddedKafka.clientFile(dataDir).toString();
+        return new Audit(rig.databases, rig.pipeline, Utils.propsToStringMap(Utils.loadProps(file)));
     }
 
     Findings take() {

@@ -26,12 +26,7 @@ import java.util.Properties;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.flink.configuration.Configuration;
-import org.apache.flink.table.api.EnvironmentSettings;
-import org.apache.flink.table.api.TableEnvironment;
-import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
-import org.apache.flink.util.CloseableIterator;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.serialization.StringDeserializer;
@@ -133,26 +128,13 @@ class ReadersTest {
 
     @Test
     void flinkWithThePrintedDdl() throws Exception {
-        Configuration local = Configuration.fromMap(Map.of(
-                "parallelism.default", "1",
-                "rest.bind-address", "127.0.0.1",
-                "rest.address", "127.0.0.1",
-                "jobmanager.bind-host", "127.0.0.1",
-                "taskmanager.bind-host", "127.0.0.1",
-                "taskmanager.host", "127.0.0.1"));
-        TableEnvironment flink = TableEnvironment.create(
-                EnvironmentSettings.newInstance().withConfiguration(local).build());
-        flink.executeSql(s.run("schema", "--for", "flink").expect(0).out());
         Map<Object, String> table = new HashMap<>();
-        try (CloseableIterator<Row> changes = flink.executeSql(
-                        "SELECT * FROM public_kinds /*+ OPTIONS('scan.bounded.mode' = 'latest-offset') */")
-                .collect()) {
-            changes.forEachRemaining(row -> table.compute(
-                    row.getField(0),
-                    (id, old) -> row.getKind() == RowKind.DELETE
-                            ? null
-                            : line(IntStream.range(0, row.getArity()).mapToObj(row::getField))));
-        }
+        LocalFlink.changes(s.run("schema", "--for", "flink").expect(0).out(), "public_kinds")
+                .forEach(row -> table.compute(
+                        row.getField(0),
+                        (id, old) -> row.getKind() == RowKind.DELETE
+                                ? null
+                                : line(IntStream.range(0, row.getArity()).mapToObj(row::getField))));
         assertThat(table).isEqualTo(Map.of(1, HIGH, 2, LOW, 3, NULLS));
     }
 
