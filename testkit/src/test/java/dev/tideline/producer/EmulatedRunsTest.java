@@ -40,6 +40,16 @@ class EmulatedRunsTest {
         assertThat(sync().err()).containsOnlyOnce("GRANT VIEW DATABASE STATE TO [dbo];");
     }
 
+    @Test
+    void checkWarnsThatLargeWritesWouldFail() {
+        test.sql("CREATE TABLE t (id int PRIMARY KEY, body nvarchar(max))");
+        source.enable("t");
+        test.configure(source.settings() + "capture: cdc\ntables: [dbo.t]");
+        assertThat(test.scenario().run("check").out()).contains("EXEC sys.sp_configure 'max text repl size', -1;");
+        test.sql("UPDATE sys.configurations SET value_in_use = -1");
+        assertThat(test.scenario().run("check").expect(0).out()).doesNotContain("sp_configure");
+    }
+
     private Result load(String columnsOfT, String columnsOfU) {
         create("t", columnsOfT);
         create("u", columnsOfU);

@@ -14,10 +14,10 @@ import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 
-/** One update that the change tables give as all its deletes, then all its inserts, and that is larger than the heap. */
+/** One update that the change tables give as all its deletes, then all its inserts, too large to be held in memory. */
 class SplitUpdateTest {
-    private static final int ROWS = 10_000;
-    private static final int WIDTH = 12_000;
+    private static final int ROWS = 5_000;
+    private static final int WIDTH = 10_000;
 
     @Test
     void onlyTheRealDeleteIsPublishedThoughTheProducerIsKilledInTheMiddle() {

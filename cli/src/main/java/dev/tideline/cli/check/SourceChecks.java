@@ -22,6 +22,7 @@ import dev.tideline.producer.select.SourceTables;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Whether the source can be read as it is configured, and what its polls would miss. */
 final class SourceChecks {
@@ -52,17 +53,20 @@ final class SourceChecks {
             list.check("open transactions", this::transactionsSeen);
         }
         if (tables.stream().anyMatch(table -> table.capture() == Capture.CDC)) {
-            list.check(
-                    "change data capture",
-                    () -> ChangeLogs.needs(pipeline, config, database, tables).stream()
-                            .map(SourceChecks::finding)
-                            .toList());
+            list.check("change data capture", () -> findings(ChangeLogs.advise(pipeline, config, database, tables)));
         }
         return tables;
     }
 
-    private static Finding finding(Need need) {
-        return ERROR.about(
+    private static List<Finding> findings(ChangeLogs.Advice advice) {
+        return Stream.concat(
+                        advice.precautions().stream().map(need -> finding(WARNING, need)),
+                        advice.needs().stream().map(need -> finding(ERROR, need)))
+                .toList();
+    }
+
+    private static Finding finding(Finding.Level level, Need need) {
+        return level.about(
                 need.table(),
                 need.finding(),
                 need.statements().stream()

@@ -15,29 +15,55 @@ import dev.tideline.producer.select.Selection;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Chooses a source's change log, and says what it still needs. */
 public final class ChangeLogs {
     private ChangeLogs() {}
 
-    /** What keeps these tables from being captured from the log. Changes nothing in the database. */
-    public static List<Need> needs(String pipeline, SourceConfig config, Database database, List<Selection> tables)
+    /**
+     * What a source lacks. Each statement comes once, so that all of them can be run in their order.
+     *
+     * @param needs these keep tables from being captured
+     * @param precautions these keep the capture from harming the source
+     */
+    public record Advice(List<Need> needs, List<Need> precautions) {}
+
+    /** Changes nothing in the database. */
+    public static Advice advise(String pipeline, SourceConfig config, Database database, List<Selection> tables)
             throws SQLException {
         ChangeLog log = of(pipeline, config, database).orElse(null);
         List<Need> needs = new ArrayList<>();
+        List<Need> precautions = new ArrayList<>();
         for (Selection table : tables) {
             if (table.capture() != Capture.CDC) {
                 continue;
             }
             TableSchema schema = table.rows().schema();
-            needs.addAll(
-                    log == null
-                            ? List.of(unsupported(table.name()))
-                            : database.read(connection -> needs(log, connection, schema)));
+            if (log == null) {
+                needs.add(unsupported(table.name()));
+            } else {
+                needs.addAll(database.read(connection -> needs(log, connection, schema)));
+                precautions.addAll(database.read(connection -> log.precautions(connection, schema)));
+            }
         }
-        return needs;
+        return new Advice(withoutRepeats(needs), withoutRepeats(precautions));
+    }
+
+    private static List<Need> withoutRepeats(List<Need> needs) {
+        Set<String> given = new HashSet<>();
+        List<Need> distinct = new ArrayList<>();
+        for (Need need : needs) {
+            List<String> statements =
+                    need.statements().stream().filter(given::add).toList();
+            if (!statements.isEmpty() || need.statements().isEmpty()) {
+                distinct.add(new Need(need.table(), need.finding(), statements));
+            }
+        }
+        return distinct;
     }
 
     static List<Need> needs(ChangeLog log, Connection connection, TableSchema table) throws SQLException {

@@ -1,5 +1,7 @@
 package dev.tideline.producer.cdc;
 
+import dev.tideline.common.config.HiddenRows;
+import dev.tideline.common.config.SourceTable;
 import dev.tideline.common.format.RecordWriter;
 import dev.tideline.common.format.Records;
 import dev.tideline.producer.cdc.log.Point;
@@ -59,13 +61,19 @@ final class ChangeWriter {
 
     /** Only the database can apply a filter, or tell who has a key that two rows may hold in the course of a statement. */
     void prepare(Standing standing) {
-        boolean filtered = channel.table().settings().where() != null;
+        boolean filtered = isFiltered();
         alwaysByKey = filtered
                 || !standing.primaryKey()
                         .equals(Set.copyOf(channel.table().rows().schema().key()));
         if (filtered && keys == null) {
             keys = keysIn(channel.log());
         }
+    }
+
+    /** The log also holds the rows and values that row security and masking hide from the login. */
+    boolean isFiltered() {
+        SourceTable settings = channel.table().settings();
+        return settings.where() != null || settings.hiddenRows() == HiddenRows.ACCEPT;
     }
 
     private static KeySet keysIn(TopicLog topic) {

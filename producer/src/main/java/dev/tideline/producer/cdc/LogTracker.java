@@ -126,6 +126,7 @@ final class LogTracker implements Tracker {
             return false;
         }
         stream.check();
+        retention.flowing(name);
         if (thorough && (reached == null || bookmark().point().isBefore(reached))) {
             return false;
         }
@@ -205,7 +206,7 @@ final class LogTracker implements Tracker {
     /** A filter or a computed column may depend on the clock or on another table, which leaves no trace in the log. */
     @Override
     public boolean missesNothing() {
-        return logsEveryColumn && channel.table().settings().where() == null;
+        return logsEveryColumn && !writer.isFiltered();
     }
 
     @Override

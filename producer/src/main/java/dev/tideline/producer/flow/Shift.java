@@ -72,6 +72,7 @@ public final class Shift implements AutoCloseable {
     public void list() throws SQLException {
         roster.list();
         roster.reportMissing();
+        opener.trackers().takeOver();
     }
 
     /** Follows the tables, and the list of them, from now on. */
@@ -128,7 +129,7 @@ public final class Shift implements AutoCloseable {
     @Override
     public void close() {
         crew.close();
-        opener.close();
+        opener.trackers().close();
         roster.release();
     }
 }

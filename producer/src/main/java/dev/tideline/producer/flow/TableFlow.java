@@ -169,6 +169,9 @@ final class TableFlow {
         if (excused) {
             return failures == 1 ? Duration.ZERO : FIRST_RETRY;
         }
+        if (!trouble.isPassing()) {
+            opener.trackers().paused(entry.name());
+        }
         // A command that ends with a mistake in the configuration says so itself, once.
         if (errand == null || !errand.goal.isLast() || trouble.exitCode() != 2) {
             status.failing(trouble);

@@ -122,9 +122,9 @@ final class TableOpener {
         pipeline.state().catchUp();
     }
 
-    /** Ends what the tables share. */
-    void close() {
-        trackers.close();
+    /** What the tables share. */
+    Trackers trackers() {
+        return trackers;
     }
 
     private void requireOurs(TableState table) {

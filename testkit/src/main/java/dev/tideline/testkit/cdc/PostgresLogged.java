@@ -6,9 +6,12 @@ import dev.tideline.testkit.server.TestDatabase;
 
 /** A PostgreSQL database, on which Tideline makes its own publication and slot. */
 public record PostgresLogged(TestDatabase database) implements LoggedSource {
-    /** A database cannot be dropped until the server has noticed that its slot's reader is gone. */
     public static PostgresLogged create() {
-        TestDatabase made = Engine.POSTGRES.create();
+        return of(Engine.POSTGRES.create());
+    }
+
+    /** A database cannot be dropped until the server has noticed that its slot's reader is gone. */
+    public static PostgresLogged of(TestDatabase made) {
         return new PostgresLogged(
                 new TestDatabase(made.engine(), made.login(), made.schema(), () -> Scenario.eventually(made::close)));
     }

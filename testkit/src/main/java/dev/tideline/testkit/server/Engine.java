@@ -20,7 +20,7 @@ public enum Engine {
     SQLSERVER,
     ORACLE;
 
-    private static final Set<Engine> REPORTED = ConcurrentHashMap.newKeySet();
+    private static final Set<String> REPORTED = ConcurrentHashMap.newKeySet();
     private static final Lazy<Login> POSTGRES_ADMIN = new Lazy<>(() -> POSTGRES.named(() ->
             PostgresServer.installed() ? PostgresServer.shared().admin() : POSTGRES.inDocker(Containers::postgres)));
     private static final Lazy<Login> MARIADB_ADMIN = new Lazy<>(() -> MARIADB.named(
@@ -61,17 +61,25 @@ public enum Engine {
 
     /** What to throw in a test that cannot have this engine. */
     RuntimeException unavailable(String reason) {
-        String message = name().toLowerCase(Locale.ROOT) + ": " + reason;
-        if (listedIn(System.getenv().getOrDefault("TIDELINE_TEST_REQUIRE", ""))) {
+        return unavailable(name().toLowerCase(Locale.ROOT), reason);
+    }
+
+    static RuntimeException unavailable(String server, String reason) {
+        String message = server + ": " + reason;
+        if (listedIn(server, System.getenv().getOrDefault("TIDELINE_TEST_REQUIRE", ""))) {
             return new IllegalStateException("TIDELINE_TEST_REQUIRE asks for " + message);
         }
-        if (REPORTED.add(this)) {
+        if (REPORTED.add(server)) {
             System.out.println("SKIPPED " + message);
         }
         return new TestAbortedException(message);
     }
 
     boolean listedIn(String list) {
-        return Arrays.stream(list.split(",")).map(String::strip).anyMatch(name()::equalsIgnoreCase);
+        return listedIn(name(), list);
+    }
+
+    private static boolean listedIn(String server, String list) {
+        return Arrays.stream(list.split(",")).map(String::strip).anyMatch(server::equalsIgnoreCase);
     }
 }

@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 public final class PostgresServer extends LocalServer {
     private static final Lazy<Optional<Path>> BINARIES = new Lazy<>(PostgresServer::findBinaries);
     private static final Lazy<PostgresServer> SHARED = new Lazy<>(PostgresServer::startPrivate);
+    private static final Lazy<PostgresServer> VERSION_18 = new Lazy<>(PostgresServer::start18);
     private static final boolean ROOT = "root".equals(System.getProperty("user.name"));
     private static final String SETTINGS = """
             listen_addresses='%s'
@@ -30,8 +31,11 @@ public final class PostgresServer extends LocalServer {
             %s
             """;
 
-    private PostgresServer() {
+    private final Path binaries;
+
+    private PostgresServer(Path binaries) {
         super("postgres");
+        this.binaries = binaries;
     }
 
     /** The server that all tests share: never stop it. */
@@ -44,7 +48,26 @@ public final class PostgresServer extends LocalServer {
         if (!installed()) {
             throw Engine.POSTGRES.unavailable("its server is not installed");
         }
-        PostgresServer server = new PostgresServer();
+        return startFrom(BINARIES.get().orElseThrow(), settings);
+    }
+
+    /** A shared PostgreSQL 18, which starts when a test first asks for it. */
+    public static PostgresServer version18() {
+        return VERSION_18.get();
+    }
+
+    private static PostgresServer start18() {
+        Path folder =
+                Path.of(System.getenv().getOrDefault("TIDELINE_TEST_POSTGRES_18_BIN", "/usr/lib/postgresql/18/bin"));
+        if (!Files.isExecutable(folder.resolve("initdb"))) {
+            throw Engine.unavailable(
+                    "postgres-18", folder + " has no initdb; name its folder in TIDELINE_TEST_POSTGRES_18_BIN");
+        }
+        return startFrom(folder);
+    }
+
+    private static PostgresServer startFrom(Path binaries, String... settings) {
+        PostgresServer server = new PostgresServer(binaries);
         server.initialise(String.join("\n", settings));
         server.start();
         return server;
@@ -93,7 +116,7 @@ public final class PostgresServer extends LocalServer {
         // PostgreSQL refuses to run as root.
         List<String> command = new ArrayList<>(
                 ROOT ? List.of("setpriv", "--reuid=nobody", "--regid=65534", "--clear-groups") : List.of());
-        command.addAll(List.of(program(name).toString(), "-D", workspace.file("data")));
+        command.addAll(List.of(binaries.resolve(name).toString(), "-D", workspace.file("data")));
         command.addAll(List.of(arguments));
         workspace.run(command);
     }

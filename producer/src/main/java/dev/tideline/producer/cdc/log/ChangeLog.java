@@ -21,6 +21,9 @@ public interface ChangeLog {
     /** What only someone else can do for this table. Changes nothing. */
     List<Need> needs(Connection connection, TableSchema table) throws SQLException;
 
+    /** What a DBA should change so that capturing this table cannot harm the source. It is captured all the same. */
+    List<Need> precautions(Connection connection, TableSchema table) throws SQLException;
+
     /** Makes what Tideline keeps on the source for a table that has no needs. */
     default void enable(Connection connection, TableName table) throws SQLException {}
 
@@ -38,8 +41,10 @@ public interface ChangeLog {
     /** Called about once a minute, so that a log with nothing for Tideline need not be kept. */
     default void nudge(Connection connection) throws SQLException {}
 
-    /** Lets go of the log before this position, once no connector is reading. */
-    default void release(Connection connection, BigInteger at) throws SQLException {}
+    /** Empty for an engine on which Tideline makes nothing. */
+    default Optional<SourceObjects> objects() {
+        return Optional.empty();
+    }
 
     /** As the engine's own tools spell it. */
     String show(BigInteger at);

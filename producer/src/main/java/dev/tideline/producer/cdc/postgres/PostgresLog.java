@@ -10,6 +10,7 @@ import dev.tideline.producer.cdc.log.ChangeLog;
 import dev.tideline.producer.cdc.log.Connect;
 import dev.tideline.producer.cdc.log.Need;
 import dev.tideline.producer.cdc.log.Point;
+import dev.tideline.producer.cdc.log.SourceObjects;
 import dev.tideline.producer.cdc.log.Standing;
 import dev.tideline.producer.read.TableStopped;
 import java.math.BigInteger;
@@ -74,11 +75,26 @@ public final class PostgresLog implements ChangeLog {
     public List<Need> needs(Connection connection, TableSchema table) throws SQLException {
         List<Need> needs = Readiness.of(connection, dialect, slot(connection.getCatalog()), table.table())
                 .needs();
+        if (needs.stream().anyMatch(need -> need.statements().isEmpty())) {
+            return needs;
+        }
         // First, since publishing the table without it would make the application's updates fail.
-        return needs.stream().anyMatch(need -> need.statements().isEmpty())
-                ? needs
-                : Stream.concat(Readiness.identity(connection, dialect, table).stream(), needs.stream())
-                        .toList();
+        List<Need> identity = Readiness.identity(connection, dialect, table);
+        return identity.stream().anyMatch(need -> need.statements().isEmpty())
+                ? identity
+                : Stream.concat(identity.stream(), needs.stream()).toList();
+    }
+
+    /** While Tideline is stopped, only the server can limit its slot, by a setting that is not Tideline's to change. */
+    @Override
+    public List<Need> precautions(Connection connection, TableSchema table) throws SQLException {
+        return Sql.query(
+                connection,
+                "SELECT WHERE current_setting('max_slot_wal_keep_size') = '-1'",
+                row -> Need.ofDba(
+                        table.table(),
+                        "While Tideline is stopped, its slot keeps the log with no limit, which can fill the source's disk. A limit holds for all of the server's slots, so choose one that suits them and the disk",
+                        List.of("ALTER SYSTEM SET max_slot_wal_keep_size = '10GB';", "SELECT pg_reload_conf();")));
     }
 
     @Override
@@ -167,13 +183,13 @@ public final class PostgresLog implements ChangeLog {
     }
 
     @Override
-    public void release(Connection connection, BigInteger at) throws SQLException {
-        slot(connection.getCatalog()).advance(connection, show(at));
+    public Optional<SourceObjects> objects() {
+        return Optional.of(new PostgresObjects(dialect, this::slot));
     }
 
     @Override
     public String show(BigInteger at) {
-        return "%X/%X".formatted(at.longValue() >>> 32, at.intValue());
+        return Slot.show(at);
     }
 
     private Slot slot(String database) {

@@ -23,7 +23,15 @@ record Readiness(List<Need> needs, List<String> publishing) {
                 AND (c.relkind = 'p' OR NOT EXISTS (SELECT FROM pg_inherits WHERE inhparent = c.oid)) AS plain,
               row_security_active(c.oid) AS secured,
               (SELECT count(*) <> count(DISTINCT lower(attname)) FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0) AS twins,
-              p.oid IS NOT NULL AS publication,
+              current_setting('synchronous_standby_names') ~ '(^|[(,])\\s*"?\\*"?\\s*($|[),])'
+                AND current_setting('synchronous_standby_names') !~* '^\\s*any\\s' AS any_standby,
+              CAST(current_setting('server_version_num') AS int) >= 180000 AS publishes_generated,
+              to_jsonb(p) ->> 'pubgencols' <> 's' AND EXISTS (SELECT FROM pg_attribute
+                WHERE attrelid IN (SELECT relid FROM pg_partition_tree(c.oid) UNION SELECT c.oid)
+                  AND attgenerated = 's' AND NOT attisdropped) AS lacks_generated,
+              has_database_privilege(current_database(), 'CREATE') OR NOT EXISTS (SELECT FROM pg_roles
+                WHERE rolname IN ('rds_superuser', 'cloudsqlsuperuser', 'azure_pg_admin')) AS may_own,
+              p.oid IS NOT NULL AS publication, pg_has_role(p.pubowner, 'USAGE') AS owns_publication,
               p.pubinsert AND p.pubupdate AND p.pubdelete AND p.pubtruncate AND p.pubviaroot AS complete,
               p.puballtables OR EXISTS (SELECT FROM pg_publication_rel WHERE prpubid = p.oid AND prrelid = c.oid) AS member,
               pg_has_role(c.relowner, 'USAGE')
@@ -41,8 +49,14 @@ record Readiness(List<Need> needs, List<String> publishing) {
                             WHERE attrelid = c.oid AND attnum = ANY (i.indkey[0:i.indnkeyatts - 1])) @> CAST(? AS text[]))
             ORDER BY 1""";
 
+    /** Virtual columns, which came with version 18, of the table and partitions whose identity is FULL or must become so. */
+    private static final String VIRTUAL = """
+            SELECT attname FROM pg_attribute JOIN pg_class c ON c.oid = attrelid
+            WHERE c.oid IN (SELECT relid FROM pg_partition_tree(CAST(? AS regclass)) UNION SELECT CAST(? AS regclass))
+              AND attgenerated = 'v' AND NOT attisdropped AND (c.relreplident = 'f' OR ?) ORDER BY attnum""";
+
     private static final String OPTIONS =
-            "(publish = 'insert, update, delete, truncate', publish_via_partition_root = true)";
+            "publish = 'insert, update, delete, truncate', publish_via_partition_root = true";
 
     static Readiness of(Connection connection, Dialect dialect, Slot slot, TableName table) throws SQLException {
         String quoted = dialect.quote(table);
@@ -60,6 +74,14 @@ record Readiness(List<Need> needs, List<String> publishing) {
                 quoted,
                 quoted,
                 table.key().toArray(String[]::new));
+        List<String> virtual =
+                Sql.query(connection, VIRTUAL, row -> row.getString(1), quoted, quoted, !statements.isEmpty());
+        if (!virtual.isEmpty()) {
+            return List.of(Need.anotherCapture(
+                    table.table(),
+                    "Publishing it with REPLICA IDENTITY FULL would make PostgreSQL refuse its updates and deletes, because of the virtual column "
+                            + virtual.get(0)));
+        }
         return statements.isEmpty()
                 ? List.of()
                 : List.of(Need.ofDba(
@@ -85,15 +107,7 @@ record Readiness(List<Need> needs, List<String> publishing) {
                     "The login may not read the log",
                     List.of("ALTER ROLE " + facts.getString("login") + " REPLICATION;")));
         }
-        List<String> publishing = new ArrayList<>();
-        if (!facts.getBoolean("publication")) {
-            publishing.add("CREATE PUBLICATION %s WITH %s;".formatted(publication, OPTIONS));
-        } else if (!facts.getBoolean("complete")) {
-            publishing.add("ALTER PUBLICATION %s SET %s;".formatted(publication, OPTIONS));
-        }
-        if (!facts.getBoolean("member")) {
-            publishing.add("ALTER PUBLICATION %s ADD TABLE %s;".formatted(publication, quoted));
-        }
+        List<String> publishing = publishing(facts, quoted, publication);
         if (!publishing.isEmpty() && !facts.getBoolean("owner")) {
             needs.add(
                     Need.ofDba(table, "It is not in Tideline's publication, and the login may not add it", publishing));
@@ -101,9 +115,35 @@ record Readiness(List<Need> needs, List<String> publishing) {
         return new Readiness(needs, publishing);
     }
 
+    private static List<String> publishing(ResultSet facts, String quoted, String publication) throws SQLException {
+        // Without this, version 18 refuses updates of a table whose replica identity holds a generated column.
+        String options =
+                OPTIONS + (facts.getBoolean("publishes_generated") ? ", publish_generated_columns = stored" : "");
+        List<String> statements = new ArrayList<>();
+        if (!facts.getBoolean("publication")) {
+            statements.add("CREATE PUBLICATION %s WITH (%s);".formatted(publication, options));
+        } else if (!facts.getBoolean("complete") || facts.getBoolean("lacks_generated")) {
+            statements.add("ALTER PUBLICATION %s SET (%s);".formatted(publication, options));
+        }
+        if (!facts.getBoolean("member")) {
+            statements.add("ALTER PUBLICATION %s ADD TABLE ONLY %s;".formatted(publication, quoted));
+        }
+        // Its owner can take a table out again. Only a superuser can give it to a login that may not create one.
+        if (!statements.isEmpty()
+                && !facts.getBoolean("owner")
+                && !facts.getBoolean("owns_publication")
+                && facts.getBoolean("may_own")) {
+            statements.add("ALTER PUBLICATION %s OWNER TO %s;".formatted(publication, facts.getString("login")));
+        }
+        return statements;
+    }
+
     private static @Nullable String obstacle(ResultSet facts) throws SQLException {
         if (facts.getBoolean("standby")) {
             return "The source is a standby server, whose log Tideline cannot read";
+        }
+        if (facts.getBoolean("any_standby")) {
+            return "With * in synchronous_standby_names, the server could take Tideline for its standby, and every commit would hang. Have a DBA name the standbys there, if you can";
         }
         if (!facts.getBoolean("plain")) {
             return "The log does not name the changes of a view, an unlogged table, a single partition or a table that others inherit from";

@@ -2,6 +2,7 @@ package dev.tideline.producer.cdc.postgres;
 
 import dev.tideline.common.db.Sql;
 import dev.tideline.common.model.Names;
+import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -52,9 +53,7 @@ record Slot(String name) {
         }
     }
 
-    void advance(Connection connection, String position) throws SQLException {
-        Sql.query(connection, """
-                SELECT pg_replication_slot_advance(slot_name, CAST(? AS pg_lsn)) FROM pg_replication_slots
-                WHERE slot_name = ? AND confirmed_flush_lsn < CAST(? AS pg_lsn)""", row -> true, position, name, position);
+    static String show(BigInteger at) {
+        return "%X/%X".formatted(at.longValue() >>> 32, at.intValue());
     }
 }

@@ -4,6 +4,7 @@ import dev.tideline.common.config.DatabaseConfig;
 import dev.tideline.common.db.Dialect;
 import dev.tideline.common.db.Failure;
 import dev.tideline.common.db.Sql;
+import dev.tideline.common.model.ColumnType;
 import dev.tideline.common.model.Names;
 import dev.tideline.common.model.TableName;
 import dev.tideline.common.model.TableSchema;
@@ -61,6 +62,21 @@ public record SqlServerLog(DatabaseConfig login, Dialect dialect) implements Cha
             }
             return List.of(Need.ofDba(name, "The login may not read the change tables", List.of(grant)));
         }
+    }
+
+    @Override
+    public List<Need> precautions(Connection connection, TableSchema table) throws SQLException {
+        if (table.columns().stream().noneMatch(column -> column.type().has(ColumnType.Trait.LOB))) {
+            return List.of();
+        }
+        return Sql.query(
+                connection,
+                "SELECT CAST(value_in_use AS int) FROM sys.configurations WHERE name = 'max text repl size (B)' AND CAST(value_in_use AS int) BETWEEN 0 AND 2147483646",
+                row -> Need.ofDba(
+                        table.table(),
+                        "Once a table is captured, SQL Server refuses the application's writes of values over %d bytes to it"
+                                .formatted(row.getInt(1)),
+                        List.of("EXEC sys.sp_configure 'max text repl size', -1;", "RECONFIGURE;")));
     }
 
     /** The oldest position is read last, so that a clean-up between these reads shows as a gap. */

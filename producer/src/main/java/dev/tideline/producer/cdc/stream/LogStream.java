@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,7 +42,11 @@ public final class LogStream implements AutoCloseable {
     /** Says from which position the log is still needed; empty for all of it. */
     @FunctionalInterface
     public interface Needed {
-        Optional<BigInteger> from() throws SQLException;
+        /**
+         * @param reading a connector of this process is running, and will confirm the answer
+         * @param cutOff hears of each table for which the log is no longer kept
+         */
+        Optional<BigInteger> from(boolean reading, Consumer<TableName> cutOff);
     }
 
     private final ChangeLog log;
@@ -61,12 +66,16 @@ public final class LogStream implements AutoCloseable {
     private Instant nudgeAt = Instant.now().plus(NUDGE_EVERY);
 
     public LogStream(ChangeLog log, Database database, Map<String, String> userSettings, Needed needed) {
-        EngineSettings.requireSafe(userSettings);
         this.log = log;
         this.database = database;
         this.userSettings = userSettings;
         this.needed = needed;
         keeper.start();
+    }
+
+    /** Refuses the user's settings if they could lose or alter changes. */
+    public void requireSafeSettings() {
+        EngineSettings.requireSafe(userSettings);
     }
 
     /** The inbox gets the table's changes after this point. */
@@ -125,6 +134,14 @@ public final class LogStream implements AutoCloseable {
         inboxes.removeIf(inbox -> !inbox.isOpen());
         Engine running = engine;
         Throwable error = running == null ? null : running.failure().orElse(null);
+        boolean due = confirmAt.isBefore(now);
+        if (due) {
+            confirmAt = now.plus(CONFIRM_EVERY);
+            Optional<BigInteger> from = needed.from(running != null, this::cutOff);
+            if (running != null) {
+                from.ifPresent(running::confirm);
+            }
+        }
         if (error != null) {
             failed(error);
         } else if (inboxes.isEmpty()) {
@@ -134,9 +151,7 @@ public final class LogStream implements AutoCloseable {
                 stop();
                 start();
             }
-        } else if (running != null && confirmAt.isBefore(now)) {
-            confirmAt = now.plus(CONFIRM_EVERY);
-            needed.from().ifPresent(running::confirm);
+        } else if (running != null && due) {
             if (healthyAt.isBefore(now)) {
                 failures.set(0);
             }
@@ -145,6 +160,10 @@ public final class LogStream implements AutoCloseable {
                 database.write(log::nudge);
             }
         }
+    }
+
+    private void cutOff(TableName table) {
+        inboxes.stream().filter(inbox -> inbox.table().equals(table)).forEach(Inbox::close);
     }
 
     private void start() throws SQLException {
