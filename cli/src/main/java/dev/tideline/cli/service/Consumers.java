@@ -5,6 +5,7 @@ import dev.tideline.common.config.TargetConfig;
 import dev.tideline.common.db.Database;
 import dev.tideline.common.service.TableFilter;
 import dev.tideline.common.service.Worker;
+import dev.tideline.consumer.audit.Auditing;
 import dev.tideline.consumer.destination.Target;
 import dev.tideline.consumer.objects.ObjectConsumer;
 import dev.tideline.consumer.objects.ObjectStore;
@@ -16,7 +17,8 @@ public final class Consumers {
     private Consumers() {}
 
     /** If it runs {@code alone}, no producer runs in the same process. */
-    public static Worker open(Session session, TableFilter filter, boolean rebind, boolean alone) throws SQLException {
+    public static Worker open(Session session, TableFilter filter, boolean rebind, boolean alone, Auditing auditing)
+            throws SQLException {
         TargetConfig config = session.config().target();
         if (config.isObjectStore()) {
             ObjectStore store = session.own(
@@ -25,6 +27,6 @@ public final class Consumers {
         }
         Database database = session.target();
         Target target = session.own(Target.open(session.pipeline(), config, database, rebind));
-        return session.own(new ConsumerWorker(target, filter, alone));
+        return session.own(new ConsumerWorker(target, filter, alone, auditing));
     }
 }

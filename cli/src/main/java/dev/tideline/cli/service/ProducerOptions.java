@@ -19,7 +19,9 @@ public final class ProducerOptions {
     @Spec(Spec.Target.MIXEE)
     private @Nullable CommandSpec command;
 
-    @Option(names = "--full", description = "Sweep every table first.")
+    @Option(
+            names = "--full",
+            description = "Sweep every table first. With run, also audit each one and repair what differs.")
     private boolean full;
 
     @Option(
@@ -38,6 +40,10 @@ public final class ProducerOptions {
         ProducerOptions options = new ProducerOptions();
         options.full = true;
         return options;
+    }
+
+    boolean isFull() {
+        return full;
     }
 
     public Worker open(Session session, TableFilter filter, boolean rebind) {

@@ -3,6 +3,7 @@ package dev.tideline.cli.service;
 import dev.tideline.cli.command.Session;
 import dev.tideline.common.service.TableFilter;
 import dev.tideline.common.service.Worker;
+import dev.tideline.consumer.audit.Auditing;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -27,7 +28,7 @@ public final class RunCommand extends ServiceCommand {
         }
         Map<String, Worker> workers = new LinkedHashMap<>();
         workers.put("source", producer.open(session, filter, rebind));
-        workers.put("target", Consumers.open(session, filter, rebind, false));
+        workers.put("target", Consumers.open(session, filter, rebind, false, Auditing.of(isOnce(), producer.isFull())));
         return workers;
     }
 }

@@ -34,6 +34,10 @@ abstract class ServiceCommand extends ConfiguredCommand {
     /** The workers, each named by its section, in the order in which rows pass through them. */
     abstract Map<String, Worker> workers(Session session, TableFilter filter, boolean rebind) throws SQLException;
 
+    final boolean isOnce() {
+        return once;
+    }
+
     @Override
     protected final boolean stopsItself() {
         return true;

@@ -1,9 +1,14 @@
 package dev.tideline.cli.status;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.tideline.common.config.Durations;
 import dev.tideline.common.state.TableStatus;
+import dev.tideline.consumer.audit.AuditResult;
+import dev.tideline.consumer.audit.Finding;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A state with its reason and next step. Its rules decide what a table's two services add up to. */
@@ -15,7 +20,7 @@ record Diagnosis(
     /** A record that has waited less than this is simply on its way. */
     private static final Duration BEHIND_AFTER = Duration.ofSeconds(10);
 
-    private static final Diagnosis IDLE = new Diagnosis(Standing.IDLE, null, null, null);
+    static final Diagnosis IDLE = new Diagnosis(Standing.IDLE, null, null, null);
 
     /** A producer withdraws the status of a table that it no longer lists, and has yet to give one for a new table. */
     static Diagnosis ofSource(Presence producer, @Nullable TableStatus status, boolean loaded) {
@@ -50,6 +55,19 @@ record Diagnosis(
                         .formatted(Durations.format(lag.truncatedTo(ChronoUnit.SECONDS))),
                 "If the lag keeps growing, look for locks in the target, raise target.connections or start another consumer.");
         return of(consumer, reported("target", status).orWorse(lag.compareTo(BEHIND_AFTER) > 0 ? behind : IDLE));
+    }
+
+    /** What an audit found stands until the next one, whether or not the consumer runs. */
+    static Diagnosis ofAudit(AuditResult audit) {
+        List<Finding> findings = audit.findings();
+        if (findings.isEmpty()) {
+            return IDLE;
+        }
+        return new Diagnosis(
+                audit.rows().or(audit::columns).isPresent() ? Standing.DIFFERS : Standing.UNAUDITED,
+                "target",
+                findings.stream().map(Finding::reason).collect(joining(" ")),
+                findings.stream().map(Finding::next).collect(joining(" ")));
     }
 
     /** The source's side speaks for both when they are level, since it comes first. A first load explains a backlog. */

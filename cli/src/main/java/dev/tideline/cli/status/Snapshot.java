@@ -17,6 +17,7 @@ public record Snapshot(String pipeline, Instant at, List<Presence> services, Lis
      * @param applyLagSeconds the age of the oldest record that the target has yet to apply
      * @param published the topic's offsets, which count records and Kafka's commit markers
      * @param applied how many of them the target is past
+     * @param audit null if the target has not looked at the table yet
      */
     public record Line(
             String table,
@@ -32,7 +33,12 @@ public record Snapshot(String pipeline, Instant at, List<Presence> services, Lis
             long published,
             long applied,
             @Nullable Instant lastSweep,
-            int rejects) {
+            int rejects,
+            @Nullable AuditLine audit) {
+
+        public @Nullable Instant lastAudit() {
+            return audit == null ? null : audit.at();
+        }
 
         public long lagSeconds() {
             return Math.max(captureLagSeconds, applyLagSeconds);

@@ -12,6 +12,8 @@ public enum Standing {
     BEHIND,
     BLOCKED,
     NOT_RUNNING,
+    UNAUDITED,
+    DIFFERS,
     RETRYING,
     STALLED,
     PAUSED;
@@ -22,6 +24,11 @@ public enum Standing {
 
     public boolean isStuck() {
         return compareTo(RETRYING) >= 0;
+    }
+
+    /** Whether it comes from the audit. */
+    public boolean doubtsRows() {
+        return this == UNAUDITED || this == DIFFERS;
     }
 
     @JsonValue

@@ -82,6 +82,8 @@ public final class StatusCommand extends ConfiguredCommand {
                 .filter(Presence::died)
                 .forEach(service -> alarms.add("The %s went silent.".formatted(service.title())));
         count(snapshot, line -> line.state().isStuck(), "Stuck", alarms);
+        count(snapshot, line -> line.state() == Standing.DIFFERS, "Not equal", alarms);
+        count(snapshot, line -> line.state() == Standing.UNAUDITED, "Cannot be audited", alarms);
         count(snapshot, line -> line.rejects() > 0, "With rejects", alarms);
         Duration limit = maxLag;
         if (limit != null) {

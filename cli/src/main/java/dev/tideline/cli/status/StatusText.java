@@ -14,6 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +25,16 @@ record StatusText(Snapshot snapshot) {
     void print(Terminal terminal) {
         PrintWriter out = terminal.out();
         terminal.printTable(
-                List.of("TABLE", "TARGET", "STATE", "WATERMARK", "CAPTURE LAG", "APPLY LAG", "LAST SWEEP", "REJECTS"),
+                List.of(
+                        "TABLE",
+                        "TARGET",
+                        "STATE",
+                        "WATERMARK",
+                        "CAPTURE LAG",
+                        "APPLY LAG",
+                        "LAST SWEEP",
+                        "LAST AUDIT",
+                        "REJECTS"),
                 snapshot.tables().stream().map(this::row).toList());
         out.println();
         snapshot.services().forEach(service -> out.println(service.title() + ": " + describe(service)));
@@ -35,6 +45,12 @@ record StatusText(Snapshot snapshot) {
         }
 
         Map<String, Set<String>> advice = new LinkedHashMap<>();
+        for (Snapshot.Line line : snapshot.tables()) {
+            Optional.ofNullable(line.audit())
+                    .map(AuditLine::skipped)
+                    .ifPresent(why -> advice.computeIfAbsent("not audited.\n  " + why, text -> new LinkedHashSet<>())
+                            .add(line.table()));
+        }
         snapshot.tables().stream()
                 .filter(line -> line.reason() != null)
                 .sorted(Comparator.comparing(Snapshot.Line::state))
@@ -73,6 +89,7 @@ record StatusText(Snapshot snapshot) {
                 Durations.format(Duration.ofSeconds(line.captureLagSeconds())),
                 line.target() == null ? "-" : Durations.format(Duration.ofSeconds(line.applyLagSeconds())),
                 ago(line.lastSweep()),
+                ago(line.lastAudit()),
                 String.valueOf(line.rejects()));
     }
 

@@ -136,7 +136,9 @@ public final class Survey implements AutoCloseable {
         TableState state = table.state();
         Diagnosis source = Diagnosis.ofSource(table.producer(), status, state != null && state.loaded());
         Diagnosis both = target == null
-                        || (source.state() == Standing.RETIRED && target.lag().isZero())
+                        || (source.state() == Standing.RETIRED
+                                && target.lag().isZero()
+                                && !target.diagnosis().state().doubtsRows())
                 ? source
                 : source.orWorse(target.diagnosis());
         return new Snapshot.Line(
@@ -160,7 +162,8 @@ public final class Survey implements AutoCloseable {
                 status == null || status.lastSweep() == null
                         ? null
                         : status.lastSweep().truncatedTo(ChronoUnit.SECONDS),
-                target == null ? 0 : target.rejects());
+                target == null ? 0 : target.rejects(),
+                target == null ? null : target.audit());
     }
 
     private Instant capturedUntil(Presence producer, TableStatus status, Instant now) {

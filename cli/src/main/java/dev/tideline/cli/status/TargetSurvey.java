@@ -8,6 +8,7 @@ import dev.tideline.common.state.Key;
 import dev.tideline.common.state.Pipeline;
 import dev.tideline.common.state.Service;
 import dev.tideline.common.state.TableStatus;
+import dev.tideline.consumer.audit.AuditResult;
 import dev.tideline.consumer.position.Group;
 import dev.tideline.consumer.reject.Rejects;
 import java.time.Duration;
@@ -16,12 +17,20 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /** Reads how far one target has come. */
 final class TargetSurvey implements AutoCloseable {
     /** One table in this target. */
-    record Reading(Presence consumer, Diagnosis diagnosis, Duration lag, long applied, int rejects) {}
+    record Reading(
+            Presence consumer,
+            Diagnosis diagnosis,
+            Duration lag,
+            long applied,
+            int rejects,
+            @Nullable AuditLine audit) {}
 
     private final Pipeline pipeline;
     private final Service service;
@@ -62,14 +71,18 @@ final class TargetSurvey implements AutoCloseable {
                 done += oldest.containsKey(partition) ? Math.min(end, applied.getOrDefault(partition, 0L)) : end;
             }
             Duration lag = Duration.between(since, now);
+            Optional<AuditResult> audit =
+                    pipeline.state().get(AuditResult.of(service.name()).of(status.table()));
             readings.put(
                     status.table(),
                     new Reading(
                             consumer,
-                            Diagnosis.ofTarget(consumer, status, lag),
+                            Diagnosis.ofTarget(consumer, status, lag)
+                                    .orWorse(audit.map(Diagnosis::ofAudit).orElse(Diagnosis.IDLE)),
                             lag,
                             done,
-                            rejects.count(status.table())));
+                            rejects.count(status.table()),
+                            audit.map(AuditLine::of).orElse(null)));
         }
         return readings;
     }

@@ -9,6 +9,7 @@ import dev.tideline.common.model.TableName;
 import dev.tideline.common.service.TableFilter;
 import dev.tideline.common.state.Pipeline;
 import dev.tideline.common.state.TableState;
+import dev.tideline.consumer.audit.DroppedRejects;
 import dev.tideline.consumer.destination.Published;
 import dev.tideline.consumer.destination.Target;
 import dev.tideline.consumer.reject.Reject;
@@ -94,6 +95,7 @@ public final class RejectsCommand extends ConfiguredCommand {
                 .filter(table -> chosen.containsKey(table.name()))
                 .toList();
         if (action == Action.DROP) {
+            chosen.forEach((table, some) -> DroppedRejects.add(pipeline.state(), target.name(), table, some));
             rejects.remove(all);
             affected.forEach(actions::tellOfDrop);
             list(terminal, all);

@@ -7,6 +7,7 @@ import dev.tideline.cli.command.TableOption;
 import dev.tideline.cli.command.Terminal;
 import dev.tideline.common.Problem;
 import dev.tideline.common.config.Start;
+import dev.tideline.consumer.audit.TableAudit;
 import dev.tideline.consumer.destination.Published;
 import dev.tideline.consumer.destination.Target;
 import dev.tideline.consumer.reject.Reject;
@@ -14,6 +15,7 @@ import dev.tideline.consumer.reload.RejectActions;
 import dev.tideline.consumer.reload.Replay;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -54,14 +56,18 @@ public final class ReplayCommand extends ConfiguredCommand {
         Replay replay = new Replay(target, terminal.progress(), since, rebuild, dryRun.isSet());
         EachTable each = new EachTable(terminal);
         Changes changes = new Changes();
+        List<Published> chosen = PublishedTarget.tables(target, tables.filter());
         changes.converge(
                 each,
-                PublishedTarget.tables(target, tables.filter()),
+                chosen,
                 Published::name,
                 (table, first) -> first || (rebuild && !table.route().keepsVersions())
                         ? replay.run(table)
                         : changes.lastingRefusals(table.name())
                                 .plus(new RejectActions(target).retry(table, Reject::waiting)));
+        if (!dryRun.isSet()) {
+            chosen.forEach(table -> TableAudit.recheck(target, table.route()));
+        }
         changes.print(terminal, json.isSet(), dryRun.isSet());
         each.raise(changes.tellRefusals(terminal) ? 1 : 0);
         return each.exitCode();

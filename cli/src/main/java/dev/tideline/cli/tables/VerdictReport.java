@@ -2,6 +2,7 @@ package dev.tideline.cli.tables;
 
 import dev.tideline.cli.command.Terminal;
 import dev.tideline.common.model.TableName;
+import dev.tideline.consumer.audit.Finding;
 import dev.tideline.consumer.verify.Verdict;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +15,15 @@ record VerdictReport(Map<TableName, Verdict> verdicts, Map<TableName, String> pr
     private record Sample(String difference, String key, List<String> columns) {}
 
     private record Line(
-            String table, long rows, long missing, long extra, long changed, long unproven, List<Sample> samples) {}
+            String table,
+            long rows,
+            long missing,
+            long extra,
+            long changed,
+            long unproven,
+            long repeated,
+            List<String> unfed,
+            List<Sample> samples) {}
 
     List<Object> lines() {
         List<Object> lines = new ArrayList<>(compared());
@@ -42,6 +51,20 @@ record VerdictReport(Map<TableName, Verdict> verdicts, Map<TableName, String> pr
                 String columns = sample.columns().isEmpty() ? "" : " (" + String.join(", ", sample.columns()) + ")";
                 terminal.out().println(line.table() + " " + sample.difference() + " " + sample.key() + columns);
             }
+            if (line.repeated() > 0) {
+                terminal.out()
+                        .printf(
+                                Locale.ROOT,
+                                "%s: %,d %s repeated, as after a reset of its offsets. Delete the repeats, or run `tideline replay --rebuild --table %1$s` to empty the table and fill it from the topic.%n",
+                                line.table(),
+                                line.repeated(),
+                                line.repeated() == 1 ? "row is" : "rows are");
+            }
+            if (!line.unfed().isEmpty()) {
+                terminal.out()
+                        .println(line.table() + ": "
+                                + Finding.unfed(line.unfed()).message());
+            }
         }
         long unproven = lines.stream().mapToLong(Line::unproven).sum();
         if (unproven > 0) {
@@ -67,7 +90,7 @@ record VerdictReport(Map<TableName, Verdict> verdicts, Map<TableName, String> pr
                             problems.keySet().containsAll(differing)
                                     ? ""
                                     : " `tideline verify --repair` makes the target equal to the source.");
-        } else if (problems.isEmpty() && unproven == 0) {
+        } else if (problems.isEmpty() && verdicts.values().stream().allMatch(Verdict::isEqual)) {
             terminal.out()
                     .printf(
                             Locale.ROOT,
@@ -87,6 +110,8 @@ record VerdictReport(Map<TableName, Verdict> verdicts, Map<TableName, String> pr
                 verdict.extra(),
                 verdict.changed(),
                 verdict.unproven(),
+                verdict.repeated(),
+                verdict.unfed(),
                 verdict.samples().stream()
                         .map(sample -> new Sample(
                                 sample.difference().name().toLowerCase(Locale.ROOT), sample.key(), sample.columns()))

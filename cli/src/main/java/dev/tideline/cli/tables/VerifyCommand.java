@@ -16,6 +16,8 @@ import dev.tideline.common.service.TableOutcome;
 import dev.tideline.common.service.Worker;
 import dev.tideline.common.state.Key;
 import dev.tideline.common.state.Run;
+import dev.tideline.consumer.audit.Auditing;
+import dev.tideline.consumer.audit.TableAudit;
 import dev.tideline.consumer.destination.Published;
 import dev.tideline.consumer.destination.Target;
 import dev.tideline.consumer.layout.Pause;
@@ -94,6 +96,10 @@ public final class VerifyCommand extends ConfiguredCommand {
             differing.forEach(pair ->
                     each.attempt(pair.name(), () -> verdicts.put(pair.name(), verify(session, pair))));
         }
+        if (repair && !dryRun.isSet() && session.existingPipeline().isPresent()) {
+            Target target = PublishedTarget.open(session);
+            pairs.forEach(pair -> TableAudit.recheck(target, pair.route()));
+        }
         VerdictReport report = new VerdictReport(verdicts, each.problems());
         if (json.isSet()) {
             terminal.printJson(
@@ -104,7 +110,7 @@ public final class VerifyCommand extends ConfiguredCommand {
             repaired.print(terminal, false, dryRun.isSet());
             report.print(terminal);
         }
-        each.raise(verdicts.values().stream().anyMatch(verdict -> verdict.differences() > 0) ? 1 : 0);
+        each.raise(verdicts.values().stream().allMatch(Verdict::isEqual) ? 0 : 1);
         return each.exitCode();
     }
 
@@ -123,7 +129,7 @@ public final class VerifyCommand extends ConfiguredCommand {
         return pairs;
     }
 
-    /** Kafka is asked only when there is a difference to explain, or a run's table to find. */
+    /** Kafka is asked only when there is a difference or a column to explain, versions to count, or a run's table to find. */
     private static Verdict verify(Session session, Pair pair) throws SQLException {
         Run latest = pair.route().isDated()
                 ? session.publishedPipeline().state().newestRun(pair.name()).orElse(null)
@@ -152,7 +158,7 @@ public final class VerifyCommand extends ConfiguredCommand {
         TableFilter filter = TableFilter.of(pairs.stream().map(Pair::name).toList());
         Map<String, Worker> workers = new LinkedHashMap<>();
         workers.put("source", ProducerOptions.sweeping().open(session, filter, false));
-        workers.put("target", Consumers.open(session, filter, false, false));
+        workers.put("target", Consumers.open(session, filter, false, false, Auditing.NONE));
         Map<String, List<TableOutcome>> outcomes = new Services(workers, session.terminal()).run(true);
         outcomes.getOrDefault("target", List.of())
                 .forEach(outcome ->

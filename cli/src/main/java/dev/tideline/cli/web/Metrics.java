@@ -1,5 +1,6 @@
 package dev.tideline.cli.web;
 
+import dev.tideline.cli.status.AuditLine;
 import dev.tideline.cli.status.Presence;
 import dev.tideline.cli.status.Snapshot;
 import io.micrometer.core.instrument.Counter;
@@ -11,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 
 /** A snapshot in Prometheus's text format. Each scrape has its own registry, so a table that is gone leaves nothing. */
@@ -82,6 +84,36 @@ final class Metrics {
                     line.published() - line.applied());
             counter("applied.offsets", "Offsets that the target is past", tags, line.applied());
             gauge("rejects", "Rows that the target still refuses", tags, line.rejects());
+            Optional.ofNullable(line.audit()).ifPresent(audit -> addAudit(tags, audit));
+        }
+    }
+
+    private void addAudit(Tags tags, AuditLine audit) {
+        gauge(
+                "unfed.columns",
+                "Columns that the source no longer feeds",
+                tags,
+                audit.unfed().size());
+        if (audit.at() != null) {
+            gauge(
+                    "last.audit.timestamp.seconds",
+                    "When the target's table was last compared with its topic",
+                    tags,
+                    audit.at().getEpochSecond());
+            Map.of(
+                            "missing",
+                            audit.missing(),
+                            "changed",
+                            audit.changed(),
+                            "extra",
+                            audit.extra(),
+                            "repeated",
+                            audit.repeated())
+                    .forEach((difference, rows) -> gauge(
+                            "audit.differences",
+                            "Rows in which the target differs from its topic",
+                            tags.and("difference", difference),
+                            rows));
         }
     }
 

@@ -31,6 +31,8 @@ record PageData(
             long applyLag,
             long backlog,
             @Nullable Instant lastSweep,
+            @Nullable Instant lastAudit,
+            @Nullable String notAudited,
             int rejects) {}
 
     /** A few failures stay in view, however many runs have succeeded since. */
@@ -61,6 +63,8 @@ record PageData(
                 line.applyLagSeconds(),
                 line.target() == null ? 0 : line.published() - line.applied(),
                 line.lastSweep(),
+                line.lastAudit(),
+                line.audit() == null ? null : line.audit().skipped(),
                 line.rejects());
     }
 

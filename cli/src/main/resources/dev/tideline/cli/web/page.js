@@ -1,7 +1,7 @@
 // Everything from the server is added as text, never as markup.
 
 const TONES = {
-  paused: 'bad', stalled: 'bad', retrying: 'bad', 'not-running': 'bad', blocked: 'warn', behind: 'warn',
+  paused: 'bad', stalled: 'bad', retrying: 'bad', differs: 'bad', unaudited: 'bad', 'not-running': 'bad', blocked: 'warn', behind: 'warn',
   loading: 'busy', idle: 'good', retired: 'quiet',
   failure: 'bad', interrupted: 'warn', running: 'busy', success: 'good',
 };
@@ -40,7 +40,7 @@ const pill = state => html('span', `pill ${TONES[state]}`, words(state));
 const prose = text => text.split('`').map((part, i) => (i % 2 ? html('code', '', part) : part));
 const cell = (...children) => html('td', '', ...children);
 const figure = (value, text, tone = '') => html('td', `number ${value ? tone : 'quiet'}`, text);
-const wideRow = (className, ...children) => html('tr', '', Object.assign(html('td', className, ...children), { colSpan: 8 }));
+const wideRow = (className, ...children) => html('tr', '', Object.assign(html('td', className, ...children), { colSpan: 9 }));
 
 // Leaves an unchanged part alone, so that a command in it can be selected and copied.
 function fill(id, nodes) {
@@ -118,10 +118,13 @@ function showChart(id, history, keys, label, least) {
 }
 
 function showTables({ at, tables }) {
+  const ago = time => (time ? `${span(between(time, at))} ago` : '–');
   fill('tables', tables.length === 0 ? [wideRow('quiet', 'No tables.')] : tables.map(line => html('tr', '',
     cell(line.table), cell(line.target ?? '–'), cell(pill(line.state)),
     figure(line.captureLag, span(line.captureLag)), figure(line.applyLag, span(line.applyLag)), figure(line.backlog, count(line.backlog)),
-    figure(line.lastSweep, line.lastSweep ? `${span(between(line.lastSweep, at))} ago` : '–'), figure(line.rejects, count(line.rejects), 'bad'))));
+    figure(line.lastSweep, ago(line.lastSweep)),
+    Object.assign(figure(line.lastAudit, line.notAudited ? 'not audited' : ago(line.lastAudit)), { title: line.notAudited ?? '' }),
+    figure(line.rejects, count(line.rejects), 'bad'))));
 }
 
 function showRuns({ at, runs }) {

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 public final class RowDiffer implements AutoCloseable {
     public static final byte[] NO_PAYLOAD = {};
 
+    /** In place of an expected hash: any content will do. */
+    public static final long ANY = Long.MIN_VALUE;
+
     private static final byte EXPECTED = 0;
     private static final byte ACTUAL = 1;
     private static final byte REMOVED = 2;
@@ -29,7 +32,7 @@ public final class RowDiffer implements AutoCloseable {
             if (expected == null || actual == null) {
                 return expected != null || actual != null;
             }
-            return expected.hash() != actual.hash();
+            return expected.hash() != actual.hash() && expected.hash() != ANY;
         }
     }
 

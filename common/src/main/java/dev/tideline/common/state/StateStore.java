@@ -86,6 +86,15 @@ public final class StateStore implements AutoCloseable {
                                 .formatted(table.table())));
     }
 
+    /** Every schema that a table has been published with, in no order. */
+    public List<TableSchema> schemasOf(TableName table) {
+        String family = Key.schema("").text();
+        return map.under(family).keySet().stream()
+                .flatMap(key -> schema(key.substring(family.length())).stream())
+                .filter(schema -> schema.table().equals(table))
+                .toList();
+    }
+
     /** The runs that are still kept, oldest first. */
     public List<Run> runs(TableName table) {
         return all(Key.runs(table)).stream()

@@ -70,6 +70,11 @@ public final class Prints {
         return hash;
     }
 
+    /** The key under which a row is matched by its content. */
+    public static byte[] bytes(long hash) {
+        return ByteBuffer.allocate(Long.BYTES).putLong(hash).array();
+    }
+
     /** Each value as its length and its UTF-16 units, which unlike UTF-8 can hold half a surrogate pair. */
     public static byte[] pack(@Nullable String[] values) {
         int size = 0;

@@ -9,7 +9,6 @@ import dev.tideline.common.diff.Spill.Entry;
 import dev.tideline.common.kafka.Topic;
 import dev.tideline.common.kafka.Topics;
 import dev.tideline.common.model.TableSchema;
-import dev.tideline.common.state.Key;
 import dev.tideline.common.state.StateStore;
 import dev.tideline.common.state.TableState;
 import dev.tideline.consumer.destination.Destination;
@@ -31,10 +30,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.roaringbitmap.longlong.Roaring64Bitmap;
 
 /**
  * Makes a destination agree with a range of its topic, inside the caller's transaction. The row differ compares the
@@ -77,7 +73,7 @@ public final class Reload {
     private final Topic topic;
     private final Scope scope;
     private final Progress.Task progress;
-    private final List<Roaring64Bitmap> wanted;
+    private final RecordSet wanted;
     private final Batches batches;
 
     /** Prepares the destination, so call it outside any transaction. */
@@ -85,9 +81,7 @@ public final class Reload {
         StateStore state = target.pipeline().state();
         TableSchema newest = state.schemaOf(table);
         List<TableSchema> schemas = new ArrayList<>(List.of(newest));
-        state.all(Key.schema("")).stream()
-                .filter(schema -> schema.table().equals(table.table()))
-                .forEach(schemas::add);
+        schemas.addAll(state.schemasOf(table.table()));
         destination.prepareAll(schemas);
         return destination.prepare(newest);
     }
@@ -122,7 +116,8 @@ public final class Reload {
         return starts;
     }
 
-    Reload(
+    /** The destination has been prepared, and the writer is that of its newest schema. */
+    public Reload(
             Target target,
             Destination destination,
             ChunkWriter writer,
@@ -135,8 +130,7 @@ public final class Reload {
         this.topic = topic;
         this.scope = scope;
         this.progress = progress;
-        this.wanted =
-                Stream.generate(Roaring64Bitmap::new).limit(topic.partitions()).toList();
+        this.wanted = new RecordSet(topic);
         this.batches = new Batches(destination, writer, scope.dryRun());
     }
 
@@ -147,26 +141,28 @@ public final class Reload {
         if (everyRecord || layout.key().isEmpty()) {
             batches.empty(connection, target.database().dialect());
         }
-        if (!everyRecord) {
+        if (everyRecord) {
+            wanted.addAll(scope.from(), scope.to());
+        } else {
             try (RowDiffer differ = new RowDiffer()) {
                 readTopic(differ, rejects);
                 choose(connection, differ, readTable(connection, differ));
             }
         }
-        List<Long> from = IntStream.range(0, wanted.size())
-                .mapToObj(p -> everyRecord
-                        ? scope.from().get(p)
-                        : wanted.get(p).isEmpty()
-                                ? scope.to().get(p)
-                                : wanted.get(p).first())
-                .toList();
-        Batches.unchecked(() -> target.pipeline().scanner().read(topic, from, scope.to(), record -> {
-            if (everyRecord || wanted.get(record.partition()).contains(record.offset())) {
-                Change change = Change.of(record);
-                rejects.supersede(change);
-                batches.add(connection, change);
-            }
-        }));
+        return write(connection, rejects, wanted);
+    }
+
+    /** Writes these records of the range, and compares nothing. */
+    public Written write(Connection connection, OpenRejects rejects, RecordSet records) throws SQLException {
+        Batches.unchecked(() -> target.pipeline()
+                .scanner()
+                .read(topic, records.starts(scope.to()), scope.to(), record -> {
+                    if (records.contains(record.partition(), record.offset())) {
+                        Change change = Change.of(record);
+                        rejects.supersede(change);
+                        batches.add(connection, change);
+                    }
+                }));
         Written written = batches.finish(connection);
         rejects.settle(List.of(), written.refusals());
         return written;
@@ -181,7 +177,8 @@ public final class Reload {
                 if (scope.touchedFrom() == null) {
                     rejects.supersede(change);
                 }
-                TopicPrints.Print print = prints.computeIfAbsent(owner.get(), each -> new TopicPrints(each.layout()))
+                TopicPrints.Print print = prints.computeIfAbsent(
+                                owner.get(), each -> new TopicPrints(each.layout(), each.layout()))
                         .of(change);
                 if (!change.isDelete() || destination.route().appliesDeletes()) {
                     differ.expected(
@@ -205,12 +202,7 @@ public final class Reload {
                 .scan(
                         connection,
                         Condition.ALWAYS,
-                        row -> differ.actual(
-                                prints.key(row),
-                                prints.hash(row),
-                                ByteBuffer.allocate(8)
-                                        .putLong(prints.scope(row))
-                                        .array()));
+                        row -> differ.actual(prints.key(row), prints.hash(row), Prints.bytes(prints.scope(row))));
         return true;
     }
 
@@ -236,7 +228,7 @@ public final class Reload {
             if (last.delete()
                     ? keyed && (pair.actual() != null || !compared)
                     : pair.differs() || pair.actualCount() > 1) {
-                wanted.get(last.partition()).addLong(last.offset());
+                wanted.add(last.partition(), last.offset());
             }
         }));
         batches.flush(connection);

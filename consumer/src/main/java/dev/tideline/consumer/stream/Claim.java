@@ -15,6 +15,7 @@ import dev.tideline.consumer.position.Fenced;
 import dev.tideline.consumer.position.Handover;
 import dev.tideline.consumer.position.Position;
 import dev.tideline.consumer.position.Resume;
+import dev.tideline.consumer.position.Rewind;
 import dev.tideline.consumer.reject.OpenRejects;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -26,12 +27,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The right to write one partition to its destination, and the transactions that use it. It ends with the first
  * failure that leaves any doubt, and the next claim reads the position afresh.
  */
 final class Claim {
+    private static final Logger LOG = LoggerFactory.getLogger(Claim.class);
     private static final Duration CONFIRM_WITHIN = Duration.ofSeconds(20);
 
     /** The work of one transaction. Returns the position that it leads to. */
@@ -94,6 +98,9 @@ final class Claim {
                             checkpoints != null,
                             commit,
                             afresh || partition.partition() > 0 ? null : followed.orElse(null));
+            if (route.keepsVersions() && known != null && commit != null && commit.position() == null) {
+                reportRewind(target, route, partition, known, position);
+            }
             OpenRejects rejects = new OpenRejects(
                     target.rejects(),
                     route,
@@ -125,6 +132,26 @@ final class Claim {
             state.put(target.followed(route.source()), topic);
         }
         return claim;
+    }
+
+    /** Before the checkpoint moves back, since nothing could tell afterwards that it had. */
+    private static void reportRewind(Target target, Route route, TopicPartition partition, Position was, Position now) {
+        // A topic that was made again has published every row once more.
+        long until = was.topicId().equals(now.topicId())
+                ? was.offset()
+                : target.pipeline()
+                        .topics()
+                        .offsets(List.of(partition), Topics.Edge.STABLE)
+                        .getOrDefault(partition, 0L);
+        if (now.offset() < until) {
+            new Rewind(partition.partition(), until).record(target.pipeline().state(), target.name(), route);
+            LOG.warn(
+                    "{}: the group's offset in {} was reset, so offsets {} to {} are applied again. Its mode adds their rows a second time.",
+                    route.source(),
+                    partition,
+                    now.offset(),
+                    until - 1);
+        }
     }
 
     private static Resume resume(Topics topics, Route route, Topic topic, TopicPartition partition) {

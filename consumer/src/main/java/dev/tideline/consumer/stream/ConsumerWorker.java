@@ -12,7 +12,11 @@ import dev.tideline.common.state.Reporter;
 import dev.tideline.common.state.StateStore;
 import dev.tideline.common.state.TableStatus;
 import dev.tideline.common.state.TableStatus.State;
+import dev.tideline.consumer.audit.Auditing;
+import dev.tideline.consumer.audit.Auditor;
+import dev.tideline.consumer.audit.FinalAudit;
 import dev.tideline.consumer.destination.Target;
+import dev.tideline.consumer.layout.Route;
 import dev.tideline.consumer.position.Handover;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -45,6 +49,8 @@ public final class ConsumerWorker implements Worker {
     private final Target target;
     private final TableFilter filter;
     private final boolean alone;
+    private final Auditing auditing;
+    private final Auditor auditor;
     private final Roster roster;
     private final Tally tally = new Tally();
     private final Relatives relatives;
@@ -52,16 +58,20 @@ public final class ConsumerWorker implements Worker {
     private final AtomicBoolean handedOver = new AtomicBoolean();
     private final Set<TableName> reported = new HashSet<>();
     private Set<Lane> reportedLanes = Set.of();
+    private Set<Route> audited = Set.of();
     private Instant reportedAt = Instant.MIN;
     private volatile boolean finishing;
     private volatile boolean stopping;
+    private volatile boolean draining;
     private volatile @Nullable Error fatal;
 
     /** If it runs {@code alone}, no producer beside it checks the filter. */
-    public ConsumerWorker(Target target, TableFilter filter, boolean alone) throws SQLException {
+    public ConsumerWorker(Target target, TableFilter filter, boolean alone, Auditing auditing) throws SQLException {
         this.target = target;
         this.filter = filter;
         this.alone = alone;
+        this.auditing = auditing;
+        this.auditor = new Auditor(target, auditing.full(), error -> fatal = error);
         this.roster = new Roster(target, filter);
         this.relatives = new Relatives(target, () -> roster.byTopic().values(), () -> finishing);
         this.appliers = Executors.newFixedThreadPool(target.database().size(), Threads.named("apply"));
@@ -69,6 +79,15 @@ public final class ConsumerWorker implements Worker {
 
     @Override
     public List<TableOutcome> run() {
+        List<TableOutcome> outcomes = consume();
+        // By now the group has every offset, and waits for nothing from this process.
+        return auditing.atEnd() && !stopping
+                ? new FinalAudit(target, auditing.full(), () -> stopping)
+                        .run(outcomes, roster.byTopic().values(), audited)
+                : outcomes;
+    }
+
+    private List<TableOutcome> consume() {
         StateStore state = target.pipeline().state();
         Runnable unwatch = state.watch(Handover.of(target.name()), () -> handedOver.set(true));
         // A short wait, because a partition that resumes cannot be fetched until the fetch under way returns.
@@ -78,6 +97,7 @@ public final class ConsumerWorker implements Worker {
             try {
                 return serve(lanes, reporter);
             } finally {
+                auditor.close();
                 drain(lanes);
                 report(lanes, reporter);
             }
@@ -106,15 +126,25 @@ public final class ConsumerWorker implements Worker {
             }
             boolean busy = tend(lanes);
             if (catchUp != null && catchUp.isDone(lanes)) {
+                audited = Workload.audited(lanes);
                 return outcomes(catchUp);
             }
             if (reportedAt.plus(REPORT_EVERY).isBefore(Instant.now())) {
                 target.requireBound();
                 report(lanes, reporter);
+                tellAuditor(lanes);
             }
             poll(lanes, Duration.ofMillis(busy || finishing ? 5 : 50));
         }
         return List.of();
+    }
+
+    private void tellAuditor(Lanes lanes) {
+        if (auditing.inBackground()) {
+            Workload workload =
+                    new Workload(target, lanes.all().values(), roster.byTopic().values());
+            auditor.update(Workload.audited(lanes), workload.hasBacklog(), workload.isWriting());
+        }
     }
 
     private void poll(Lanes lanes, Duration timeout) {
@@ -151,10 +181,10 @@ public final class ConsumerWorker implements Worker {
     }
 
     private void dispatch(Lane lane) {
-        if (!stopping && lane.acquire()) {
+        if (!stopping && !draining && lane.acquire()) {
             appliers.execute(() -> {
                 try {
-                    lane.work(stopping);
+                    lane.work(stopping || draining);
                     dispatch(lane);
                 } catch (Error e) {
                     fatal = e;
@@ -209,7 +239,7 @@ public final class ConsumerWorker implements Worker {
 
     /** Gives transactions that are under way a moment to commit, so that their offsets are committed too. */
     private void drain(Lanes lanes) {
-        stopping = true;
+        draining = true;
         Instant deadline = Instant.now().plusSeconds(5);
         while (lanes.all().values().stream().anyMatch(Lane::isBusy)
                 && Instant.now().isBefore(deadline)) {

@@ -6,12 +6,16 @@ import dev.tideline.common.Threads;
 import dev.tideline.common.kafka.Topic;
 import dev.tideline.common.kafka.Topics;
 import dev.tideline.common.model.TableName;
+import dev.tideline.common.model.TableSchema;
 import dev.tideline.common.state.Key;
 import dev.tideline.common.state.Pipeline;
 import dev.tideline.common.state.Service;
 import dev.tideline.common.state.StateStore;
 import dev.tideline.common.state.TableState;
+import dev.tideline.consumer.audit.Copy;
+import dev.tideline.consumer.audit.Repeats;
 import dev.tideline.consumer.position.Group;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -56,6 +60,17 @@ public final class Delivery {
     /** Waits for the changes committed by now to arrive. Returns false, at once, if nothing is carrying any. Attempts count from 1. */
     boolean await(int attempt) {
         return existing.get().map(pipeline -> await(pipeline, attempt)).orElse(false);
+    }
+
+    /** Every schema that the table has been published with. */
+    List<TableSchema> schemas() {
+        return existing.get().map(pipeline -> pipeline.state().schemasOf(table)).orElse(List.of());
+    }
+
+    /** See {@link Repeats}. */
+    long repeats(Copy copy) throws SQLException {
+        Optional<Pipeline> pipeline = existing.get();
+        return pipeline.isEmpty() ? 0 : Repeats.in(copy, pipeline.get(), target);
     }
 
     /** Hands over every record that the target can have applied since the first wait. */

@@ -70,7 +70,7 @@ record Sides(SourceRows source, Database target, Layout layout) {
                 @Nullable String[] fitted = layout.fit(row);
                 long hash = prints.hash(fitted);
                 differ.expected(
-                        byContent ? bytes(hash) : prints.key(fitted),
+                        byContent ? Prints.bytes(hash) : prints.key(fitted),
                         hash,
                         respelled && !byContent ? Prints.pack(pick(row, key)) : RowDiffer.NO_PAYLOAD);
                 if (scoped) {
@@ -93,9 +93,9 @@ record Sides(SourceRows source, Database target, Layout layout) {
         return scan(target, layout.reader(target.dialect()), row -> {
             long hash = prints.hash(row);
             differ.actual(
-                    byContent ? bytes(hash) : prints.key(row),
+                    byContent ? Prints.bytes(hash) : prints.key(row),
                     hash,
-                    scoped ? bytes(prints.scope(row)) : RowDiffer.NO_PAYLOAD);
+                    scoped ? Prints.bytes(prints.scope(row)) : RowDiffer.NO_PAYLOAD);
         });
     }
 
@@ -147,9 +147,5 @@ record Sides(SourceRows source, Database target, Layout layout) {
             picked[i] = row[positions[i]];
         }
         return picked;
-    }
-
-    private static byte[] bytes(long value) {
-        return ByteBuffer.allocate(8).putLong(value).array();
     }
 }

@@ -9,10 +9,20 @@ import java.util.function.Supplier;
  * How one table compares.
  *
  * @param rows in the source
- * @param unproven busy rows that could be shown neither equal nor different; they are no differences
+ * @param unproven busy rows that could be shown neither equal nor different
+ * @param repeated versions that the target holds more often than they were published
+ * @param unfed the target's columns that the source no longer feeds
  * @param samples a few of the rows that differ
  */
-public record Verdict(long rows, long missing, long extra, long changed, long unproven, List<Sample> samples) {
+public record Verdict(
+        long rows,
+        long missing,
+        long extra,
+        long changed,
+        long unproven,
+        long repeated,
+        List<String> unfed,
+        List<Sample> samples) {
     static final int SAMPLES = 10;
 
     /** How a row differs. */
@@ -31,8 +41,18 @@ public record Verdict(long rows, long missing, long extra, long changed, long un
      */
     public record Sample(Difference difference, String key, List<String> columns) {}
 
+    /** Those that a repair can put right. */
     public long differences() {
         return missing + extra + changed;
+    }
+
+    /** Whether the table has been shown to be equal. */
+    public boolean isEqual() {
+        return differences() + unproven + repeated == 0 && unfed.isEmpty();
+    }
+
+    Verdict with(long repeats, List<String> unfedColumns) {
+        return new Verdict(rows, missing, extra, changed, unproven, repeats, unfedColumns, samples);
     }
 
     /** Counts differences as they are found. */
@@ -52,7 +72,7 @@ public record Verdict(long rows, long missing, long extra, long changed, long un
             samples.sort(Comparator.comparing(Sample::difference)
                     .thenComparingInt(sample -> sample.key().length())
                     .thenComparing(Sample::key));
-            return new Verdict(rows, counts[0], counts[1], counts[2], counts[3], samples);
+            return new Verdict(rows, counts[0], counts[1], counts[2], counts[3], 0, List.of(), samples);
         }
     }
 }

@@ -8,12 +8,8 @@ import dev.tideline.common.diff.RowDiffer;
 import dev.tideline.common.diff.RowDiffer.Pair;
 import dev.tideline.common.format.Records;
 import dev.tideline.common.state.Run;
-import dev.tideline.consumer.engine.TargetEngines;
-import dev.tideline.consumer.layout.Layout;
-import dev.tideline.consumer.layout.Lineage;
-import dev.tideline.consumer.layout.Located;
+import dev.tideline.consumer.audit.Copy;
 import dev.tideline.consumer.layout.Pause;
-import dev.tideline.consumer.layout.Planner;
 import dev.tideline.consumer.layout.Route;
 import dev.tideline.consumer.verify.SecondLook.Look;
 import dev.tideline.consumer.verify.Verdict.Difference;
@@ -57,24 +53,10 @@ public final class Verifier {
             SourceRows source, Database target, Route route, @Nullable Run latest, Progress progress, Delivery delivery)
             throws SQLException {
         requireWhole(route);
-        Layout layout = target.read(connection -> {
-            Located table = Located.find(connection, target.dialect(), route.destination(latest));
-            if (table.table() == null) {
-                throw Pause.because(
-                        "Table %s does not exist.".formatted(table.name()),
-                        "`tideline run --once` creates and fills it.");
-            }
-            Lineage asItIs = new Lineage(false, source.schema(), source.schema());
-            return Planner.plan(
-                            connection,
-                            TargetEngines.of(target.dialect()),
-                            route.forReading(),
-                            table,
-                            source.schema(),
-                            asItIs)
-                    .layout();
-        });
-        return new Verifier(new Sides(source, target, layout), progress, delivery).verify();
+        Copy copy = Copy.of(target, route, latest, source.schema());
+        Verdict rows = new Verifier(new Sides(source, target, copy.layout()), progress, delivery).verify();
+        return rows.with(
+                route.keepsVersions() && !route.isDated() ? delivery.repeats(copy) : 0, copy.unfed(delivery::schemas));
     }
 
     static void requireWhole(Route route) {

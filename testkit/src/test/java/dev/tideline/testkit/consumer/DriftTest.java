@@ -45,6 +45,8 @@ class DriftTest extends TargetScenario {
         }
         retyped.expect(0);
         s.run("replay").expect(0);
+        assertThat(s.run("verify").expect(1).out()).containsIgnoringCase("no longer feeds the column big");
+        configure("tables: {t: {exclude: [big]}}");
         expectEqual();
         s.expectTarget("SELECT big FROM t WHERE id = 2", "5000000000");
     }

@@ -62,7 +62,7 @@ class PositionsTest extends TargetScenario {
         s.expectTarget(ALL, "1|a", "2|a");
 
         s.target().execute("DELETE FROM t");
-        consume().expect(0);
+        assertThat(consume().expect(1).err()).contains("2 rows are missing");
         s.expectTarget(ALL);
     }
 
@@ -235,7 +235,7 @@ class PositionsTest extends TargetScenario {
         s.expectTarget(ALL, "1|a", "2|a", "3|a");
 
         s.target().execute("TRUNCATE t");
-        sync("INSERT INTO t VALUES (4, 'a')").expect(0);
+        assertThat(sync("INSERT INTO t VALUES (4, 'a')").expect(1).err()).contains("3 rows are missing");
         s.expectTarget(ALL, "4|a");
     }
 

@@ -144,7 +144,7 @@ class VerifyTest extends TargetScenario {
 
             // The running producer keeps the column, so its records cannot be compared with what verify reads.
             s.configure("tables: {t: {watermark: ts, exclude: [note]}}", "");
-            assertThat(s.run("verify").expect(0).out())
+            assertThat(s.run("verify").expect(1).out())
                     .contains("public.t unproven {\"id\":2}", "Unproven: ")
                     .doesNotContain("Equal");
             assertThat(s.run("verify", "--json").json().at("/tables/0/unproven").asInt())
