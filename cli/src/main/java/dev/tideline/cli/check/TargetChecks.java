@@ -14,6 +14,7 @@ import dev.tideline.common.model.TableName;
 import dev.tideline.common.model.TableSchema;
 import dev.tideline.common.state.StateStore;
 import dev.tideline.consumer.destination.Adoption;
+import dev.tideline.consumer.destination.Preconditions;
 import dev.tideline.consumer.destination.Preview;
 import dev.tideline.consumer.engine.Staging;
 import dev.tideline.consumer.layout.Layout;
@@ -68,14 +69,19 @@ final class TargetChecks {
                 tables,
                 Planned::name,
                 table -> TypeChecks.run(table, database.dialect().name()));
-        list.each("foreign keys", tables, Planned::name, this::foreignKeys);
+        SideEffectChecks effects =
+                new SideEffectChecks(database, taken.stream().map(Routed::route).toList());
+        list.each("foreign keys", tables, Planned::name, effects::foreignKeys);
+        list.each("triggers", tables, Planned::name, effects::triggers);
     }
 
     private Planned plan(Routed table) throws SQLException {
         table.requireNoRival();
         Optional<Adoption> adoption =
                 Optional.ofNullable(state).flatMap(known -> Adoption.of(known, config.name(), table.route()));
-        return Planned.of(database, table.route(), table.schema(), adoption);
+        Planned planned = Planned.of(database, table.route(), table.schema(), adoption);
+        Preconditions.require(database, planned.layout());
+        return planned;
     }
 
     private static List<Finding> pending(List<Planned> tables) {
@@ -206,21 +212,5 @@ final class TargetChecks {
                                 cannot
                                         + ". Mode merge works without it, but a restore of the target then needs `tideline replay`.",
                                 fix));
-    }
-
-    private List<Finding> foreignKeys(Planned table) throws SQLException {
-        TableName name = table.destination().name();
-        List<String> parents = table.destination().table() == null
-                ? List.of()
-                : database.read(connection -> database.catalog().foreignKeys(connection, name)).stream()
-                        .filter(key -> key.child().equals(name))
-                        .map(key -> key.name() + " to " + key.parent())
-                        .toList();
-        return parents.isEmpty()
-                ? List.of()
-                : List.of(NOTE.about(
-                        table.name(),
-                        "A row waits for its parent, since these stay enabled: %s."
-                                .formatted(String.join(", ", parents))));
     }
 }

@@ -7,6 +7,7 @@ import dev.tideline.common.db.Sizes;
 import dev.tideline.common.model.ColumnType;
 import dev.tideline.common.model.Kind;
 import dev.tideline.common.model.TableSchema;
+import dev.tideline.consumer.layout.Route;
 import dev.tideline.consumer.layout.Store;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,7 +67,10 @@ final class TypeChecks {
         note.accept("An empty value is stored as NULL in %s.", asNull);
         note.accept("The instant is kept, but its offset is lost, in %s. A text type in `types` keeps both.", instants);
         note.accept("Shorter text is padded with spaces in %s.", padded);
-        // The layout leaves out a column of the current schema only where the destination computes it.
+        Route route = table.layout().route();
+        unwritten.removeIf(name ->
+                route.excludes(name) || route.excludes(route.settings().rename().getOrDefault(name, name)));
+        // The layout leaves out any other column of the current schema only where the destination computes it.
         if (!unwritten.isEmpty()) {
             findings.add(WARNING.about(
                     table.name(),

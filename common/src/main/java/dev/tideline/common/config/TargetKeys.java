@@ -25,6 +25,8 @@ final class TargetKeys {
     private static final Setting<OnError> ON_ERROR = new Setting<>("on-error", n -> n.choice(OnError.class));
     private static final Setting<Triggers> TRIGGERS = new Setting<>("triggers", n -> n.choice(Triggers.class));
     private static final Setting<Audit> AUDIT = new Setting<>("audit", n -> n.choice(Audit.class));
+    private static final Setting<HiddenRows> HIDDEN_ROWS =
+            new Setting<>("hidden-rows", n -> n.choice(HiddenRows.class));
     private static final Setting<List<String>> EXCLUDE = new Setting<>("exclude", SourceKeys::columns);
     private static final Setting<Map<String, String>> RENAME = new Setting<>("rename", TargetKeys::renames);
     private static final Setting<Map<String, String>> TYPES = new Setting<>("types", TargetKeys::byColumn);
@@ -52,6 +54,7 @@ final class TargetKeys {
                     ON_ERROR,
                     TRIGGERS,
                     AUDIT,
+                    HIDDEN_ROWS,
                     EXCLUDE,
                     RENAME,
                     TYPES,
@@ -81,6 +84,7 @@ final class TargetKeys {
                 given.get(ON_ERROR).orElse(usual.onError()),
                 given.get(TRIGGERS).orElse(usual.triggers()),
                 given.get(AUDIT).orElse(usual.audit()),
+                given.get(HIDDEN_ROWS).orElse(usual.hiddenRows()),
                 given.get(EXCLUDE).orElse(usual.exclude()),
                 given.own(EXCLUDE).isPresent(),
                 given.get(RENAME).orElse(usual.rename()),

@@ -117,6 +117,7 @@ public final class Destination {
 
     /** Makes the table ready for each of these schemas, in this order. */
     public void prepareAll(List<TableSchema> schemas) throws SQLException {
+        writers.values().forEach(ChunkWriter::refresh);
         if (!writers.isEmpty()
                 && describedAt.plus(TRUSTED_FOR).isBefore(Instant.now())
                 && target.database().read(this::hasChanged)) {
@@ -144,7 +145,13 @@ public final class Destination {
                     i = -1;
                 }
                 writers.put(
-                        id, new ChunkWriter(target.database(), target.engine(), ready.layout(), takesInserts(ready)));
+                        id,
+                        new ChunkWriter(
+                                target.database(),
+                                target.engine(),
+                                ready.layout(),
+                                new CopiedTables(target),
+                                takesInserts(ready)));
                 described = ready.table();
                 describedAt = Instant.now();
             }
@@ -256,6 +263,11 @@ public final class Destination {
                                 .orElse(null)));
     }
 
+    /** Stands for the table's columns as they were last prepared. */
+    public List<String> shape() {
+        return shape(described == null ? null : described.table());
+    }
+
     private static List<String> shape(@Nullable CatalogTable table) {
         return table == null
                 ? List.of()
@@ -268,7 +280,7 @@ public final class Destination {
     private boolean takesInserts(Preparation.Ready ready) throws SQLException {
         Dialect dialect = target.database().dialect();
         if (!(ready.layout().stage() instanceof Stage.Own)
-                || (!ready.created() && dialect.name().equals("sqlserver"))) {
+                || (!ready.layout().created() && dialect.name().equals("sqlserver"))) {
             return false;
         }
         String table = dialect.quote(ready.layout().destination());

@@ -33,7 +33,7 @@ final class Preparation {
     private static final Set<String> COMMIT_DDL = Set.of("oracle", "mysql");
 
     /** A layout that the catalog agrees with, and the table as it was described. */
-    record Ready(Layout layout, Located table, boolean created, boolean ranDdl) {}
+    record Ready(Layout layout, Located table, boolean ranDdl) {}
 
     private final Target target;
     private final Route route;
@@ -69,7 +69,10 @@ final class Preparation {
                 if (alter && !known.map(Adoption::first).equals(Optional.of(lineage.first()))) {
                     new Adoption(lineage.created(), schema).record(state, target.name(), route);
                 }
-                return new Ready(plan.layout(), table, lineage.created(), !tried.isEmpty());
+                if (alter) {
+                    Preconditions.require(database, plan.layout());
+                }
+                return new Ready(plan.layout(), table, !tried.isEmpty());
             }
             // A statement that failed is tried again only if the plan has changed, as when another consumer was
             // quicker.

@@ -24,6 +24,7 @@ import dev.tideline.consumer.layout.Stage;
 import dev.tideline.consumer.layout.Store;
 import dev.tideline.consumer.position.Checkpoints;
 import dev.tideline.consumer.script.RunScript;
+import dev.tideline.consumer.write.Children;
 import dev.tideline.consumer.write.ChunkWriter;
 import dev.tideline.consumer.write.Explained;
 import java.sql.SQLException;
@@ -90,7 +91,7 @@ public record Preview(
             statements.addAll(
                     Explained.all("Before each run", new RunScript(dialect, "before", settings.before()).sql()));
         }
-        statements.addAll(new ChunkWriter(database, engine, layout, false).explain());
+        statements.addAll(new ChunkWriter(database, engine, layout, Children.NONE, false).explain());
         if (settings.after() != null) {
             statements.addAll(Explained.all("After each run", new RunScript(dialect, "after", settings.after()).sql()));
         }

@@ -1,5 +1,7 @@
 package dev.tideline.consumer.destination;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tideline.common.config.Mode;
 import dev.tideline.common.config.TargetConfig;
 import dev.tideline.common.db.Database;
@@ -23,12 +25,13 @@ import dev.tideline.consumer.reject.Rejects;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,9 +45,10 @@ public final class Target implements AutoCloseable {
     private final String identity;
     private final TargetEngine engine;
     private final Rejects rejects;
-    private final Map<TableName, Optional<Checkpoints>> checkpoints = new HashMap<>();
+    private final Map<TableName, Optional<Checkpoints>> checkpoints = new ConcurrentHashMap<>();
     private final Set<TableName> saidToLackCheckpoint = new HashSet<>();
     private final Map<Connection, Set<String>> stagingBySession = Collections.synchronizedMap(new WeakHashMap<>());
+    private volatile @Nullable Routes lastRoutes;
 
     private Target(Pipeline pipeline, TargetConfig config, Database database, String identity) {
         this.identity = identity;
@@ -117,7 +121,22 @@ public final class Target implements AutoCloseable {
 
     /** Reads {@code tables-from} again. */
     public Routes routes() throws SQLException {
-        return Routes.read(database, config);
+        Routes routes = Routes.read(database, config);
+        lastRoutes = routes;
+        return routes;
+    }
+
+    /** As {@link #routes} last read them, for a caller that holds a connection. Every route has come from there. */
+    Routes lastRoutes() {
+        return requireNonNull(lastRoutes);
+    }
+
+    /** The checkpoint table beside a route's destination, for a caller that holds a connection. Creates nothing. */
+    Optional<Checkpoints> checkpointsIn(Connection connection, Route route) throws SQLException {
+        TableName schema = route.template().sibling("");
+        return checkpoints.containsKey(schema)
+                ? checkpoints.getOrDefault(schema, Optional.empty())
+                : Checkpoints.find(connection, engine.dialect(), route, config.name());
     }
 
     /** The checkpoint table beside a route's destination. Pauses a mode that is not safe without one. */

@@ -28,7 +28,8 @@ public class StandardDdl implements Ddl {
         if (primary && !design.key().isEmpty()) {
             lines.add("PRIMARY KEY (" + dialect.quote(design.key()) + ")");
         }
-        String table = "CREATE TABLE " + dialect.quote(design.name()) + " (\n  " + String.join(",\n  ", lines) + "\n)";
+        String table = "CREATE TABLE " + dialect.quote(design.name()) + " (\n  " + String.join(",\n  ", lines) + "\n)"
+                + tableOptions();
         Partitioning partitioning = design.partitioning();
         List<String> statements =
                 new ArrayList<>(partitioning == null ? List.of(table) : partitioned(table, design, partitioning));
@@ -67,6 +68,11 @@ public class StandardDdl implements Ddl {
                 design,
                 "Tideline does not partition " + dialect.name()
                         + " tables. Remove partition-by, or create the table yourself");
+    }
+
+    /** What follows the list of columns. */
+    protected String tableOptions() {
+        return "";
     }
 
     protected String bitmapIndex(TableDesign design, List<String> columns) {

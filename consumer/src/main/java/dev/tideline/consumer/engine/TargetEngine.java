@@ -9,6 +9,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One engine's way of writing rows. */
@@ -86,6 +87,39 @@ public interface TargetEngine {
                             : same);
         }
         return String.join(" AND ", parts);
+    }
+
+    /** The table's enabled triggers, as far as the login can see them. */
+    List<Trigger> triggers(Connection connection, TableName table) throws SQLException;
+
+    /** Whether a login that may write a table sees all its triggers. */
+    default boolean listsAllTriggers() {
+        return true;
+    }
+
+    /** Empty where a session cannot write without a table's triggers. */
+    default Optional<TriggerSwitch> triggerSwitch(TableName table, List<Trigger> triggers) {
+        return Optional.empty();
+    }
+
+    /** Whether a constraint that a write to this table can break may be checked as late as the commit. */
+    default boolean hasDeferrable(Connection connection, TableName table) throws SQLException {
+        return false;
+    }
+
+    /** Checks the deferred constraints now, where a savepoint can still undo what broke one. */
+    default List<String> checkDeferred() {
+        return List.of("SET CONSTRAINTS ALL IMMEDIATE", "SET CONSTRAINTS ALL DEFERRED");
+    }
+
+    /** What would make the table take part in transactions; empty if it does. */
+    default Optional<String> toRollBack(Connection connection, TableName table) throws SQLException {
+        return Optional.empty();
+    }
+
+    /** Makes a subquery see the newest committed rows, whatever the transaction has read before. */
+    default String readingNewest(String select) {
+        return select;
     }
 
     /** Lets the current transaction idle for long, where sessions are otherwise ended for that. */

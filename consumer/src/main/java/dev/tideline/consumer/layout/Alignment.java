@@ -49,6 +49,9 @@ final class Alignment {
     /** The table's column for a source column; empty if there is nothing to write. */
     Optional<Field> field(Column column) {
         Optional<CatalogColumn> found = find(designer.nameOf(column));
+        if (designer.excludes(column)) {
+            return Optional.empty();
+        }
         if (found.isEmpty()) {
             Field wanted = designer.field(column);
             if (designer.route().settings().upsertSql() != null && !drift.adds()) {
@@ -84,7 +87,10 @@ final class Alignment {
     /** The DDL to run, once every column has been asked for. Pauses if `drift` does not allow what is needed. */
     List<String> statements() {
         for (CatalogColumn column : table.columns()) {
-            if (used.contains(column.name()) || column.nullable() || column.origin() != Origin.GIVEN) {
+            if (used.contains(column.name())
+                    || designer.route().excludes(column.name())
+                    || column.nullable()
+                    || column.origin() != Origin.GIVEN) {
                 continue;
             }
             Predicate<Column> isIt = source -> designer.nameOf(source).equalsIgnoreCase(column.name());

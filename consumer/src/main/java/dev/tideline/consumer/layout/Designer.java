@@ -33,6 +33,11 @@ record Designer(Dialect dialect, Route route, TableSchema schema) {
         return route.settings().rename().getOrDefault(column.name(), column.name());
     }
 
+    /** Whether the target owns the column, by its name on either side. */
+    boolean excludes(Column column) {
+        return route.excludes(column.name()) || route.excludes(nameOf(column));
+    }
+
     /** The column as Tideline would create it. */
     Field field(Column column) {
         Mapping mapping = mappingFor(column, column.type());
@@ -65,8 +70,10 @@ record Designer(Dialect dialect, Route route, TableSchema schema) {
     }
 
     TableDesign destination(TableName name) {
-        List<Field> fields =
-                new ArrayList<>(schema.columns().stream().map(this::field).toList());
+        List<Field> fields = new ArrayList<>(schema.columns().stream()
+                .filter(column -> !excludes(column))
+                .map(this::field)
+                .toList());
         route.ownColumns().forEach(own -> fields.add(ownField(own)));
         Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         for (Field field : fields) {

@@ -1,8 +1,11 @@
 package dev.tideline.consumer.layout;
 
+import dev.tideline.common.config.HiddenRows;
 import dev.tideline.common.db.Condition;
 import dev.tideline.common.db.Dialect;
 import dev.tideline.common.db.Field;
+import dev.tideline.common.db.Hidden;
+import dev.tideline.common.db.RowSecurity;
 import dev.tideline.common.db.TableReader;
 import dev.tideline.common.model.ColumnType;
 import dev.tideline.common.model.Misfit;
@@ -10,6 +13,8 @@ import dev.tideline.common.model.Names;
 import dev.tideline.common.model.TableName;
 import dev.tideline.common.model.TableSchema;
 import dev.tideline.consumer.engine.Merge;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One schema of a source table on its destination. A fitted row has one value for each store.
  *
+ * @param created Tideline created the destination
  * @param key the stores of the key's columns, in key order
  * @param own the columns that the mode adds
  * @param identity the written column that is an identity, if any
@@ -31,6 +37,7 @@ public record Layout(
         Route route,
         TableSchema schema,
         TableName destination,
+        boolean created,
         List<Store> stores,
         List<Store> key,
         List<Field> own,
@@ -81,6 +88,12 @@ public record Layout(
                 && uniqueIndexes.stream().anyMatch(index -> names.equals(Set.copyOf(index)));
     }
 
+    /** Whether a deleted key makes it run a DELETE. */
+    public boolean deletesRows() {
+        String script = route.settings().deleteSql();
+        return route.appliesDeletes() && (script == null ? own.isEmpty() : script.matches("(?is).*\\bDELETE\\b.*"));
+    }
+
     /** Finds a store by the name of its column on either side. */
     public Optional<Store> store(String name) {
         return Names.find(name, stores, store -> store.source().name())
@@ -114,7 +127,32 @@ public record Layout(
     public TableReader reader(Dialect dialect) {
         Condition current =
                 own.isEmpty() ? Condition.ALWAYS : Condition.equalTo(dialect, own.get(own.size() - 1), null);
-        return new TableReader(dialect, dialect.quote(destination), fields(), keyPositions(), current);
+        return new TableReader(dialect, dialect.quote(destination), fields(), keyPositions(), current)
+                .requiring((connection, atEnd) -> requireVisible(connection, dialect, atEnd));
+    }
+
+    /**
+     * Pauses if a policy hides rows or values from the login, since a delete would miss such a row without a word.
+     *
+     * @param thorough also look in a way that may take a scan
+     */
+    public void requireVisible(Connection connection, Dialect dialect, boolean thorough) throws SQLException {
+        if (route.settings().hiddenRows() == HiddenRows.ACCEPT) {
+            return;
+        }
+        RowSecurity security = dialect.catalog().rowSecurity();
+        Optional<Hidden> hidden = security.ofTable(
+                connection, destination, fields().stream().map(Field::name).toList(), true);
+        if (hidden.isEmpty() && thorough) {
+            hidden = security.byCounting(connection, destination);
+        }
+        if (hidden.isPresent()) {
+            throw Pause.because(
+                    "The target's login may not see all of %s: %s."
+                            .formatted(destination, hidden.get().cause()),
+                    "In the target, %s. Or set `hidden-rows: accept` there, if it sees all that Tideline writes."
+                            .formatted(hidden.get().remedy()));
+        }
     }
 
     public Merge merge(String from) {

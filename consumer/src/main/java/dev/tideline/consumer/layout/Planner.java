@@ -49,8 +49,8 @@ public final class Planner {
     }
 
     private Plan plan(Connection connection, Located destination) throws SQLException {
-        checkSettings();
         CatalogTable table = destination.table();
+        checkSettings(table);
         List<List<String>> unique;
         if (table == null) {
             TableDesign design = designer.destination(destination.name());
@@ -92,7 +92,17 @@ public final class Planner {
                 .toList();
         Stage stage = stage(connection, table.name(), stores);
         Layout layout = new Layout(
-                route, schema, table.name(), stores, key, own, alignment.identity(), stage, outgrown, unique);
+                route,
+                schema,
+                table.name(),
+                lineage.created(),
+                stores,
+                key,
+                own,
+                alignment.identity(),
+                stage,
+                outgrown,
+                unique);
         for (String name : route.settings().overwriteBy()) {
             if (layout.store(name).isEmpty()) {
                 throw designer.unknown("overwrite-by", name);
@@ -101,7 +111,7 @@ public final class Planner {
         return new Plan(ddl, creating, layout);
     }
 
-    private void checkSettings() {
+    private void checkSettings(@Nullable CatalogTable table) {
         Mode mode = route.settings().mode();
         if (schema.key().isEmpty() && mode != Mode.OVERWRITE && mode != Mode.APPEND) {
             throw Pause.setUp(
@@ -111,9 +121,26 @@ public final class Planner {
         List<Column> known = Stream.of(schema, lineage.first(), lineage.newest())
                 .flatMap(each -> each.columns().stream())
                 .toList();
-        Map.of("rename", route.settings().rename(), "types", route.settings().types())
+        for (Column column : schema.keyColumns()) {
+            if (designer.excludes(column)) {
+                throw Pause.setUp(
+                        "`exclude` names %s, which is part of the key of %s.".formatted(column.name(), schema.table()),
+                        "Rows are matched by it, so take it out of `exclude`.");
+            }
+        }
+        List<String> excluded = route.settings().exclude().stream()
+                .filter(name -> route.settings().excludeRequired()
+                        && (table == null || table.column(name).isEmpty()))
+                .toList();
+        Map.of(
+                        "rename",
+                        route.settings().rename().keySet(),
+                        "types",
+                        route.settings().types().keySet(),
+                        "exclude",
+                        excluded)
                 .forEach((setting, columns) -> {
-                    for (String name : columns.keySet()) {
+                    for (String name : columns) {
                         if (known.stream()
                                 .noneMatch(column -> name.equalsIgnoreCase(column.name())
                                         || name.equalsIgnoreCase(designer.nameOf(column)))) {

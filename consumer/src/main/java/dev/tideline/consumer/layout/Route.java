@@ -84,6 +84,11 @@ public record Route(
         return overwrites() || isDated() || settings.before() != null || settings.after() != null;
     }
 
+    /** Whether {@code exclude} names this column. */
+    public boolean excludes(String column) {
+        return settings.exclude().stream().anyMatch(column::equalsIgnoreCase);
+    }
+
     /** The columns that the mode adds to the source's. */
     public List<String> ownColumns() {
         if (settings.mode() == Mode.HISTORY) {

@@ -7,6 +7,7 @@ import dev.tideline.common.db.Dialect;
 import dev.tideline.common.db.Failure;
 import dev.tideline.common.db.Field;
 import dev.tideline.common.db.Sql;
+import dev.tideline.common.kafka.Topic;
 import dev.tideline.common.model.ColumnType;
 import dev.tideline.common.model.ColumnType.Trait;
 import dev.tideline.common.model.Kind;
@@ -18,6 +19,7 @@ import dev.tideline.consumer.layout.Pause;
 import dev.tideline.consumer.layout.Route;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -92,6 +94,7 @@ public final class Checkpoints {
         String probe = "UPDATE %s SET %s = 0 WHERE 1 = 0".formatted(checkpoints.table, checkpoints.column("token"));
         SQLException unwritten = attempt(database, List.of(probe));
         if (unwritten == null) {
+            checkpoints.requireRollback(database, engine, found.name());
             return Optional.of(checkpoints);
         }
         SQLException cause = uncreated == null ? unwritten : uncreated;
@@ -103,6 +106,38 @@ public final class Checkpoints {
                 "Could not %s %s: %s."
                         .formatted(uncreated == null ? "write" : "create", found.name(), Sql.message(cause)),
                 "Mend that in the database; no row is lost. The login needs SELECT, INSERT, UPDATE and DELETE on that table.");
+    }
+
+    /** Empty if there is no such table. */
+    public static Optional<Checkpoints> find(Connection connection, Dialect dialect, Route route, String target)
+            throws SQLException {
+        return Optional.ofNullable(locate(connection, dialect, route).table())
+                .map(found -> new Checkpoints(dialect, found.name(), target));
+    }
+
+    /** The checkpoint moves before the rows, so one that a failure does not take back would lose them. */
+    private void requireRollback(Database database, TargetEngine engine, TableName name) throws SQLException {
+        TopicPartition probe = new TopicPartition("probe-" + newToken(), 0);
+        boolean stayed = database.read(connection -> {
+            Savepoint savepoint = connection.setSavepoint();
+            swap(connection, probe, null, unclaimed());
+            dialect.rollBack(connection, savepoint);
+            return read(connection, probe).isPresent();
+        });
+        if (stayed) {
+            database.write(connection -> clear(connection, probe.topic()));
+            throw Pause.setUp(
+                    "The target cannot roll back what is written to %s, so a failed chunk would lose or repeat rows."
+                            .formatted(name),
+                    database.read(connection -> engine.toRollBack(connection, name))
+                            .map(sql -> Pause.run(List.of(sql)))
+                            .orElse("Use a database and a driver with transactions and savepoints."));
+        }
+    }
+
+    /** A row for no destination, which every reader takes for none. */
+    private static Stored unclaimed() {
+        return new Stored("-", new Position("-", 0, 0, RunMark.NONE), newToken());
     }
 
     /** Returns the error, unless it is a passing one or the login's. */
@@ -154,6 +189,15 @@ public final class Checkpoints {
                 partition.topic(),
                 partition.partition());
         return read(connection, partition);
+    }
+
+    /** Keeps every writer of a topic out until the transaction ends, also one that has yet to begin. */
+    public void seizeAll(Connection connection, Topic topic) throws SQLException {
+        for (TopicPartition partition : topic.allPartitions()) {
+            if (seize(connection, partition).isEmpty()) {
+                swap(connection, partition, null, unclaimed());
+            }
+        }
     }
 
     /** Writes the row if it still has the expected token or, with none, if it is still absent. Throws {@link Fenced} if not. */

@@ -1,23 +1,24 @@
 package dev.tideline.consumer.reject;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.tideline.common.kafka.Topic;
-import dev.tideline.common.kafka.Topics;
 import dev.tideline.common.state.Pipeline;
 import dev.tideline.consumer.layout.Pause;
 import dev.tideline.consumer.layout.Route;
 import dev.tideline.consumer.write.Change;
 import dev.tideline.consumer.write.Refusal;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The rejects of the partitions that one writer holds. New ones are stored before the database commits, and obsolete
@@ -28,22 +29,20 @@ public final class OpenRejects {
     /** The most that one writer keeps open; past it the table pauses. */
     public static final int LIMIT = 100_000;
 
-    private static final long HELD_BYTES = 16 << 20;
-
     private final Rejects store;
     private final Route route;
     private final Topic topic;
     private final Map<String, Reject> open = new HashMap<>();
     private final Map<String, Reject> added = new HashMap<>();
     private final Map<String, Reject> obsolete = new HashMap<>();
-    private final Map<String, Change> held = new HashMap<>();
-    private long heldBytes;
+    private final RejectedRecords records;
 
     /** Takes the token that was found in the checkpoint of each partition held, or 0. Call with those rows seized. */
     public OpenRejects(Rejects store, Route route, Topic topic, Map<Integer, Long> tokens) {
         this.store = store;
         this.route = route;
         this.topic = topic;
+        this.records = new RejectedRecords(topic);
         store.catchUp();
         List<Reject> gone = new ArrayList<>();
         for (Reject reject : store.of(route.source())) {
@@ -61,8 +60,9 @@ public final class OpenRejects {
         return List.copyOf(open.values());
     }
 
-    public boolean anyWaiting() {
-        return open.values().stream().anyMatch(Reject::waiting);
+    /** Whether any can be tried again, of those that clash or of the others. */
+    public boolean any(boolean waiting) {
+        return open.values().stream().anyMatch(reject -> reject.schema() != null && reject.waiting() == waiting);
     }
 
     /** Notes a record that the current transaction applies, which makes any reject up to it obsolete. */
@@ -104,8 +104,8 @@ public final class OpenRejects {
                 || (again ? !before.reason().equals(reject.reason()) : obsolete.containsKey(reject.subject()))) {
             added.put(reject.subject(), reject);
         }
-        if (reject.waiting() && heldBytes < HELD_BYTES && held.put(reject.id(), change) == null) {
-            heldBytes += change.weight();
+        if (refusal.isWhole()) {
+            records.keep(reject, change);
         }
         if (open.size() - obsolete.size() + added.size() > LIMIT) {
             throw Pause.because(
@@ -116,17 +116,15 @@ public final class OpenRejects {
     }
 
     public void beforeCommit(long token) {
-        List<Reject> changed = new ArrayList<>(added.values());
-        obsolete.values().forEach(reject -> changed.add(reject.landingIn(token)));
-        store.put(changed);
+        store.put(Stream.concat(
+                added.values().stream(), obsolete.values().stream().map(reject -> reject.landingIn(token))));
     }
 
     public void afterCommit() {
         store.remove(obsolete.values());
         for (Reject reject : obsolete.values()) {
             open.remove(reject.subject());
-            Change dropped = held.remove(reject.id());
-            heldBytes -= dropped == null ? 0 : dropped.weight();
+            records.forget(reject);
         }
         open.putAll(added);
         afterRollback();
@@ -139,57 +137,19 @@ public final class OpenRejects {
         obsolete.clear();
     }
 
-    /**
-     * The records of these rejects, in their order. One that is no longer its key's newest is left out and becomes
-     * obsolete with the next commit, so a retry can never undo a newer version.
-     */
-    public List<Change> records(Pipeline pipeline, List<Reject> wanted) {
-        Map<String, Change> newest = new HashMap<>();
-        List<Reject> retried =
-                wanted.stream().filter(reject -> reject.schema() != null).toList();
-        if (retried.stream().allMatch(reject -> held.containsKey(reject.id()))) {
-            retried.forEach(reject -> newest.put(reject.key(), held.get(reject.id())));
-        } else {
-            scan(pipeline, retried, newest);
-        }
-        List<Change> changes = new ArrayList<>();
-        for (Reject reject : retried) {
-            Change change = newest.get(reject.key());
-            if (change == null && reject.delete()) {
-                // Kafka drops even a key's newest tombstone in the end.
-                change = new Change(
-                        reject.partition(),
-                        reject.offset(),
-                        reject.at().toEpochMilli(),
-                        reject.key().getBytes(UTF_8),
-                        null,
-                        reject.schema());
-            }
-            if (change != null && change.offset() == reject.offset()) {
-                changes.add(change);
-            } else {
-                obsolete.put(reject.subject(), reject);
-            }
-        }
-        changes.sort(Comparator.comparingInt(Change::partition).thenComparingLong(Change::offset));
-        return changes;
+    /** Those of the rejects that can be tried again, in the order of their records. */
+    public Deque<Reject> retriable(Predicate<Reject> chosen) {
+        return open.values().stream()
+                .filter(reject -> reject.schema() != null && chosen.test(reject))
+                .sorted(Comparator.comparingInt(Reject::partition).thenComparingLong(Reject::offset))
+                .collect(Collectors.toCollection(ArrayDeque::new));
     }
 
-    private void scan(Pipeline pipeline, List<Reject> rejects, Map<String, Change> newest) {
-        List<Long> starts = pipeline.topics().offsets(topic, Topics.Edge.START);
-        List<Long> ends = pipeline.topics().offsets(topic, Topics.Edge.END);
-        List<Long> from = new ArrayList<>(ends);
-        Set<String> keys = new HashSet<>();
-        for (Reject reject : rejects) {
-            int partition = reject.partition();
-            from.set(partition, Math.max(starts.get(partition), Math.min(from.get(partition), reject.offset())));
-            keys.add(reject.key());
-        }
-        pipeline.scanner().read(topic, from, ends, record -> {
-            Change change = Change.of(record);
-            if (change.schema() != null && keys.contains(change.keyText())) {
-                newest.put(change.keyText(), change);
-            }
-        });
+    /**
+     * Takes as many rejects off the queue as fit in memory, and returns their records. One that is no longer its key's
+     * newest is left out, and becomes obsolete with the next commit.
+     */
+    public List<Change> nextRecords(Pipeline pipeline, Deque<Reject> wanted) {
+        return records.page(pipeline, wanted, reject -> obsolete.put(reject.subject(), reject));
     }
 }

@@ -5,13 +5,14 @@ import dev.tideline.common.model.TableName;
 import dev.tideline.consumer.write.Change;
 import dev.tideline.consumer.write.Refusal;
 import java.time.Instant;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A refused record. Compaction keeps the record itself for as long as it is its key's newest.
  *
  * @param schema null for a record that Tideline did not write
- * @param waiting it clashes with another row, and is retried unasked
+ * @param waiting it clashes with another row, and is retried often
  * @param landing the token of the transaction that is about to make it obsolete, or 0
  */
 public record Reject(
@@ -42,6 +43,24 @@ public record Reject(
                 refusal.failure().isClash(),
                 Instant.now(),
                 0);
+    }
+
+    /** The same, holding no copy of its own of what many rejects have in common. */
+    Reject sharing(TableName same) {
+        UnaryOperator<@Nullable String> shared = text -> text == null ? null : text.intern();
+        return new Reject(
+                same,
+                topicId.intern(),
+                partition,
+                offset,
+                key,
+                delete,
+                shared.apply(schema),
+                shared.apply(column),
+                reason.intern(),
+                waiting,
+                at,
+                landing);
     }
 
     Reject landingIn(long token) {

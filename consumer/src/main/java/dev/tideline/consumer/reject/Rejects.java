@@ -5,12 +5,17 @@ import dev.tideline.common.kafka.CompactedMap;
 import dev.tideline.common.model.TableName;
 import dev.tideline.common.state.Key;
 import dev.tideline.common.state.Pipeline;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** One target's part of the rejects topic. */
 public final class Rejects implements AutoCloseable {
+    private static final int BATCH = 5_000;
+
     private final CompactedMap map;
     private final Key<Reject> family;
 
@@ -27,7 +32,7 @@ public final class Rejects implements AutoCloseable {
 
     public List<Reject> of(TableName table) {
         return map.under(family.under(table).text()).values().stream()
-                .map(json -> Json.read(json, Reject.class))
+                .map(json -> Json.read(json, Reject.class).sharing(table))
                 .sorted(Comparator.comparingInt(Reject::partition).thenComparingLong(Reject::offset))
                 .toList();
     }
@@ -36,14 +41,23 @@ public final class Rejects implements AutoCloseable {
         return map.under(family.under(table).text()).size();
     }
 
-    void put(Collection<Reject> rejects) {
-        map.write(rejects.stream()
-                .map(reject -> map.record(key(reject), Json.write(reject)))
-                .toList());
+    void put(Stream<Reject> rejects) {
+        write(rejects.map(reject -> map.record(key(reject), Json.write(reject))));
     }
 
     public void remove(Collection<Reject> rejects) {
-        map.write(rejects.stream().map(reject -> map.record(key(reject), null)).toList());
+        write(rejects.stream().map(reject -> map.record(key(reject), null)));
+    }
+
+    private void write(Stream<ProducerRecord<byte[], byte[]>> records) {
+        List<ProducerRecord<byte[], byte[]>> batch = new ArrayList<>();
+        records.forEachOrdered(record -> {
+            if (batch.add(record) && batch.size() == BATCH) {
+                map.write(batch);
+                batch.clear();
+            }
+        });
+        map.write(batch);
     }
 
     private String key(Reject reject) {

@@ -1,5 +1,7 @@
 package dev.tideline.consumer.reload;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tideline.common.db.Database;
 import dev.tideline.common.db.Dialect;
 import dev.tideline.common.db.Sql;
@@ -42,6 +44,7 @@ public final class Batches {
     private final List<Change> changes = new ArrayList<>();
     private final List<Row> rows = new ArrayList<>();
     private long bytes;
+    private long clashBytes;
     private Written written = Written.NOTHING;
 
     /** The writer takes the rows that no record asked for. */
@@ -75,7 +78,7 @@ public final class Batches {
         long removed = dryRun
                 ? Sql.query(connection, "SELECT COUNT(*) FROM " + table, row -> row.getLong(1))
                         .get(0)
-                : Sql.update(connection, "DELETE FROM " + table);
+                : writer.empty(connection);
         written = written.plus(new Written(0, removed, List.of()));
     }
 
@@ -113,8 +116,12 @@ public final class Batches {
                     + changes.stream().filter(Change::isDelete).count();
             written = written.plus(new Written(rows.size() + changes.size() - deletes, deletes, List.of()));
         } else {
-            written = written.plus(writer.repair(connection, rows))
-                    .plus(destination.write(connection, changes, Clashes.UNTANGLE));
+            Written batch =
+                    writer.repair(connection, rows).plus(destination.write(connection, changes, Clashes.UNTANGLE));
+            written = written.plus(new Written(
+                    batch.upserts(),
+                    batch.deletes(),
+                    batch.refusals().stream().map(this::kept).toList()));
         }
         rows.clear();
         changes.clear();
@@ -127,15 +134,27 @@ public final class Batches {
         }
     }
 
+    /** Only a clash is tried again here, and only so many of those are worth their memory. The rest become rejects. */
+    private Refusal kept(Refusal refusal) {
+        Change change = refusal.change();
+        if (!refusal.failure().isClash() || (change != null && clashBytes >= 2 * BYTES)) {
+            return refusal.withoutValues();
+        }
+        clashBytes += change == null ? 0 : change.weight();
+        return change == null
+                ? refusal
+                : new Refusal(change, null, refusal.column(), refusal.reason(), refusal.failure());
+    }
+
     /** Writes what is left, then tries together the rows that clashed with rows of later batches. */
     public Written finish(Connection connection) throws SQLException {
         flush(connection);
         List<Refusal> lasting = new ArrayList<>();
         for (Refusal refusal : written.refusals()) {
             if (refusal.failure().isClash()
-                    && refusal.change() != null
+                    && refusal.isWhole()
                     && !destination.route().keepsVersions()) {
-                changes.add(refusal.change());
+                changes.add(requireNonNull(refusal.change()));
             } else if (refusal.failure().isClash() && refusal.change() == null && refusal.row() != null) {
                 rows.add(refusal.row());
             } else {

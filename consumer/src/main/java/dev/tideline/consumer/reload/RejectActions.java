@@ -9,6 +9,7 @@ import dev.tideline.consumer.write.Change;
 import dev.tideline.consumer.write.ChunkWriter;
 import dev.tideline.consumer.write.Written;
 import java.sql.SQLException;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -22,13 +23,18 @@ public record RejectActions(Target target) {
         Reload.prepare(target, destination, table.state());
         return Takeover.run(target, destination, table.topic(), false, (connection, held) -> {
             // One at or past the position is about to be tried anyway, and must not land twice.
-            List<Reject> rejects = held.rejects().all().stream()
-                    .filter(reject -> chosen.test(reject)
-                            && (!table.route().keepsVersions() || reject.offset() < held.offset(reject.partition())))
-                    .toList();
-            List<Change> changes = held.rejects().records(target.pipeline(), rejects);
-            Written written = destination.write(connection, changes, ChunkWriter.Clashes.UNTANGLE);
-            held.rejects().settle(changes, written.refusals());
+            Deque<Reject> rejects = held.rejects()
+                    .retriable(reject -> chosen.test(reject)
+                            && (!table.route().keepsVersions() || reject.offset() < held.offset(reject.partition())));
+            Written written = Written.NOTHING;
+            while (!rejects.isEmpty()) {
+                List<Change> changes = held.rejects().nextRecords(target.pipeline(), rejects);
+                Written page = destination
+                        .write(connection, changes, ChunkWriter.Clashes.UNTANGLE)
+                        .withoutValues();
+                held.rejects().settle(changes, page.refusals());
+                written = written.plus(page);
+            }
             return written;
         });
     }

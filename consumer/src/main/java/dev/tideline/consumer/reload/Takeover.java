@@ -121,7 +121,7 @@ public final class Takeover {
         if (dryRun) {
             return written;
         }
-        long token = checkpoints == null ? 0 : Checkpoints.newToken();
+        long token = Checkpoints.newToken();
         for (Map.Entry<Integer, Position> entry : positions.entrySet()) {
             long before = tokens.getOrDefault(entry.getKey(), 0L);
             if (checkpoints != null) {

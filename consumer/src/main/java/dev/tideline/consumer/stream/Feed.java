@@ -27,6 +27,8 @@ final class Feed {
     /** More than a chunk, so that there is something to decode ahead when one has been taken. */
     private static final int BUFFER_BYTES = CHUNK_BYTES * 3 / 2;
 
+    private static final int RATION = 100;
+
     private final Deque<Change> buffer = new ArrayDeque<>();
     private final AtomicLong allBytes;
     private long bytes;
@@ -34,6 +36,7 @@ final class Feed {
     private long taken;
     private long seek = -1;
     private boolean open;
+    private boolean rationed;
     private boolean abandoned;
     private @Nullable Outgoing outgoing;
     private @Nullable OffsetAndMetadata latest;
@@ -80,8 +83,20 @@ final class Feed {
         return open && bytes < BUFFER_BYTES;
     }
 
+    synchronized boolean isEmpty() {
+        return buffer.isEmpty();
+    }
+
+    /** While rationed, it takes only a few records after each restart, so that a locked table fills no buffer. */
+    synchronized void ration(boolean on) {
+        rationed = on;
+    }
+
     synchronized void accept(List<Change> changes, long next) {
-        if (open) {
+        if (open && rationed && changes.size() > RATION) {
+            accept(changes.subList(0, RATION), changes.get(RATION).offset());
+        } else if (open) {
+            open = !rationed || changes.isEmpty();
             buffer.addAll(changes);
             account(changes.stream().mapToLong(Change::weight).sum());
             fetched = next;

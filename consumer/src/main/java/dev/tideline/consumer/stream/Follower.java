@@ -2,6 +2,7 @@ package dev.tideline.consumer.stream;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tideline.common.config.OnError;
 import dev.tideline.common.db.Database;
 import dev.tideline.common.db.Failure;
 import dev.tideline.common.db.Sql;
@@ -30,6 +31,7 @@ import dev.tideline.consumer.write.TransactionLost;
 import dev.tideline.consumer.write.Written;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
@@ -47,6 +49,7 @@ final class Follower {
     private final Claim claim;
     private final ChunkSize size;
     private final @Nullable RunKeeper runs;
+    private final long firstOffset;
     private long refuseBelow;
     private Chunk clashed = new Chunk(List.of(), 0);
 
@@ -64,6 +67,7 @@ final class Follower {
         }
         this.destination = new Destination(target, route, true);
         this.claim = Claim.take(target, destination, table.topic(), partition, feed);
+        this.firstOffset = claim.position().offset();
         this.size = new ChunkSize(route.settings().chunk());
         StateStore state = target.pipeline().state();
         this.runs = route.followsRuns() ? new RunKeeper(state, target.database().dialect(), destination, claim) : null;
@@ -75,6 +79,11 @@ final class Follower {
 
     long offset() {
         return claim.position().offset();
+    }
+
+    /** Where it began. */
+    long firstOffset() {
+        return firstOffset;
     }
 
     /** Fetches from the position again. A route that overwrites reads its topic by itself. */
@@ -130,14 +139,20 @@ final class Follower {
         List<Change> changes = clashed.changes();
         refuseBelow = clashed.next();
         clashed = new Chunk(List.of(), 0);
-        return relatives.waitFor(table.name(), destination.layout().destination(), changes);
+        return relatives.waitFor(
+                table.name(),
+                destination.layout().destination(),
+                changes.stream().anyMatch(change -> !change.isDelete()),
+                table.route().overwrites() || changes.stream().anyMatch(Change::isDelete),
+                changes.size());
     }
 
     /** Returns how many rows landed. */
     private long apply(List<Change> changes, long next, Clashes clashes) throws SQLException {
         destination.prepare(changes);
         try {
-            return commit(changes, next, connection -> destination.write(connection, changes, clashes));
+            return commit(changes, next, connection -> destination.write(connection, changes, clashes))
+                    .rows();
         } catch (SQLException e) {
             // An error at the commit, or one that ends the transaction, cannot be traced under a savepoint.
             SQLException error = e instanceof TransactionLost lost ? lost.error() : e;
@@ -158,18 +173,24 @@ final class Follower {
             }
             Refusal refusal = new Refusal(changes.get(0), null, null, Sql.message(error), failure);
             refusal.stopIfTold(table.route());
-            return commit(changes, next, connection -> new Written(0, 0, List.of(refusal)));
+            return commit(changes, next, connection -> new Written(0, 0, List.of(refusal)))
+                    .rows();
         }
     }
 
-    private long commit(List<Change> changes, long next, Database.Work<Written> work) throws SQLException {
+    /** The position stays if a row was refused that no record asked for, since no reject can stand for that. */
+    private Written commit(List<Change> changes, long next, Database.Work<Written> work) throws SQLException {
         Position moved = claim.position().movedTo(next);
         AtomicReference<Written> result = new AtomicReference<>(Written.NOTHING);
-        claim.transact(moved, connection -> {
+        // A script may commit, and must not commit a position that is ahead of its rows.
+        boolean scripted = table.route().settings().upsertSql() != null
+                || table.route().settings().deleteSql() != null;
+        claim.transact(scripted ? claim.position() : moved, connection -> {
             Written written = work.run(connection);
             claim.rejects().settle(changes, written.refusals());
             result.set(written);
-            return moved.with(moved.run()
+            Position reached = unrecorded(written).isPresent() ? claim.position() : moved;
+            return reached.with(moved.run()
                     .plus(
                             written.rows(),
                             written.refusals().stream()
@@ -177,7 +198,13 @@ final class Follower {
         });
         Written written = requireNonNull(result.get());
         tally.add(table.name(), written);
-        return written.rows();
+        return written;
+    }
+
+    private static Optional<Refusal> unrecorded(Written written) {
+        return written.refusals().stream()
+                .filter(refusal -> refusal.change() == null)
+                .findFirst();
     }
 
     private boolean overwrite(RunKeeper keeper) throws SQLException {
@@ -201,25 +228,47 @@ final class Follower {
         long next = Math.max(run.ends().get(0), keeper.isNewest(run) ? end : 0);
         keeper.enter(run, schema());
         Reload reload = Reload.overwrite(target, destination, state, offset(), run.ends());
-        commit(List.of(), next, connection -> reload.run(connection, claim.rejects()));
+        Optional<Refusal> kept =
+                unrecorded(commit(List.of(), next, connection -> reload.run(connection, claim.rejects())));
+        if (kept.isPresent() && refuseBelow < next) {
+            clashed = new Chunk(List.of(), next);
+            throw new ChunkWriter.ForeignKeyClash();
+        }
+        if (kept.isPresent()) {
+            throw Pause.because(
+                    "%s keeps a row that the source lacks. %s"
+                            .formatted(
+                                    destination.layout().destination(),
+                                    kept.get().describe()),
+                    "Remove that row, or whatever keeps it there.");
+        }
         return true;
     }
 
-    boolean hasWaitingRows() {
-        return claim.rejects().anyWaiting();
+    /** Whether there are rejects to try again, of those that clashed or of the others. */
+    boolean hasRejects(boolean waiting) {
+        return (waiting || table.route().settings().onError() == OnError.REJECT)
+                && claim.rejects().any(waiting);
     }
 
-    /** Tries the rows that clashed again, all together. Returns whether any landed. */
-    boolean retryWaiting() throws SQLException {
-        List<Reject> waiting = claim.rejects().all().stream()
-                .filter(reject -> reject.waiting() && reject.offset() < offset())
-                .toList();
-        boolean landed = !waiting.isEmpty()
-                && apply(claim.rejects().records(target.pipeline(), waiting), offset(), Clashes.UNTANGLE) > 0;
-        if (landed) {
+    /** Tries those that lie before an offset again, as many together as fit. Returns whether any landed. */
+    boolean retry(boolean waiting, long before) throws SQLException {
+        Deque<Reject> rejects = claim.rejects()
+                .retriable(reject -> reject.waiting() == waiting && reject.offset() < Math.min(before, offset()));
+        long landed = 0;
+        while (!rejects.isEmpty()) {
+            landed += apply(claim.rejects().nextRecords(target.pipeline(), rejects), offset(), Clashes.UNTANGLE);
+        }
+        if (landed > 0) {
             tally.retryLanded();
         }
-        return landed;
+        return landed > 0;
+    }
+
+    /** The destination's columns. If they have changed since this follower began, it is fenced. */
+    List<String> shape() throws SQLException {
+        destination.prepare(List.<Change>of());
+        return destination.shape();
     }
 
     /** Notices a restore or a dropped table while nothing flows. */

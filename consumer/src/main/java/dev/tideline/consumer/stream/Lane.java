@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.LongStream;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -23,7 +24,7 @@ final class Lane {
     private static final Logger LOG = LoggerFactory.getLogger(Lane.class);
     private static final long AUDIT_MILLIS = 15_000;
     private static final long LOOK_MILLIS = 200;
-    private static final long FIRST_RETRY_MILLIS = 300;
+    private static final long SHAPE_MILLIS = 2_000;
 
     private final Target target;
     private final Published table;
@@ -36,6 +37,9 @@ final class Lane {
     private final AtomicInteger triesAsked = new AtomicInteger();
     private final AtomicInteger nudges = new AtomicInteger();
 
+    private final RetrySchedule clashRetries = new RetrySchedule(Duration.ofMillis(300), Duration.ofSeconds(15), 4);
+    private final RetrySchedule refusalRetries = new RetrySchedule(Duration.ofSeconds(15), Duration.ofMinutes(15), 20);
+    private volatile boolean contended;
     private volatile @Nullable Follower follower;
     private volatile @Nullable Trouble trouble;
     private volatile Relatives.@Nullable Wait wait;
@@ -47,8 +51,7 @@ final class Lane {
     private volatile int triesFailed;
     private volatile int nudgesDone;
     private long nextAudit;
-    private long nextRetry;
-    private long retryDelay = FIRST_RETRY_MILLIS;
+    private List<String> triedShape = List.of();
     private int failures;
 
     Lane(Target target, Published table, TopicPartition partition, Feed feed, Tally tally, Relatives relatives) {
@@ -79,6 +82,11 @@ final class Lane {
 
     boolean isBusy() {
         return busy.get();
+    }
+
+    /** Whether its last attempt waited in vain for a lock. */
+    boolean isContended() {
+        return contended;
     }
 
     /** Whether it has applied everything before this offset, and has done what it was last nudged to do. */
@@ -172,18 +180,15 @@ final class Lane {
         int asked = nudges.get();
         boolean nudge = asked != nudgesDone;
         boolean applied = current.step();
-        if (applied || (trouble != null && isCaughtUp(current))) {
+        retryRejects(current, nudge);
+        if (applied || ((trouble != null || contended) && isCaughtUp(current))) {
             trouble = null;
             failures = 0;
-        }
-        boolean waitingRows = current.hasWaitingRows();
-        if (!waitingRows) {
-            retryDelay = FIRST_RETRY_MILLIS;
-            nextRetry = now() + retryDelay;
-        } else if (nudge || now() >= nextRetry) {
-            long started = now();
-            retryDelay = current.retryWaiting() ? FIRST_RETRY_MILLIS : Math.min(AUDIT_MILLIS, retryDelay * 2);
-            nextRetry = now() + Math.max(retryDelay, 4 * (now() - started));
+            if (contended) {
+                contended = false;
+                feed.ration(false);
+                current.resume();
+            }
         }
         offset = current.offset();
         nudgesDone = asked;
@@ -191,9 +196,35 @@ final class Lane {
             current.audit();
             nextAudit = now() + AUDIT_MILLIS;
         }
-        nextChore = Math.min(
-                nextAudit,
-                Math.min(waitingRows ? nextRetry : nextAudit, current.awaitsRun() ? now() + LOOK_MILLIS : nextAudit));
+        nextChore = LongStream.of(
+                        nextAudit,
+                        clashRetries.due(),
+                        refusalRetries.due(),
+                        current.awaitsRun() ? now() + LOOK_MILLIS : nextAudit,
+                        current.hasRejects(false) ? now() + SHAPE_MILLIS : nextAudit)
+                .min()
+                .orElseThrow();
+    }
+
+    /** A clash ends when another row arrives, and any other refusal when someone changes the table. */
+    private void retryRejects(Follower current, boolean nudge) throws SQLException {
+        clashRetries.pending(current.hasRejects(true), now());
+        if (now() >= clashRetries.due() || (nudge && current.hasRejects(true))) {
+            long started = now();
+            clashRetries.tried(current.retry(true, Long.MAX_VALUE), started, now());
+        }
+        refusalRetries.pending(current.hasRejects(false), now());
+        if (current.hasRejects(false)) {
+            List<String> shape = current.shape();
+            boolean due = now() >= refusalRetries.due();
+            if (due || !shape.equals(triedShape)) {
+                long started = now();
+                // Those since the table was last read have met it as it is.
+                boolean landed = current.retry(false, due ? Long.MAX_VALUE : current.firstOffset());
+                refusalRetries.tried(landed, started, now());
+                triedShape = shape;
+            }
+        }
     }
 
     private boolean isCaughtUp(Follower current) {
@@ -208,7 +239,9 @@ final class Lane {
         LOG.debug("{} failed", partition, error);
         Trouble found = Trouble.of(error, target.database());
         failures++;
-        if (error instanceof SQLException sql && target.database().classify(sql) == Failure.CONTENTION) {
+        contended = error instanceof SQLException sql && target.database().classify(sql) == Failure.CONTENTION;
+        feed.ration(contended);
+        if (contended) {
             endStalledWriters();
         }
         // A first error of the database may come from an out-of-date view of its table, or be a single deadlock.

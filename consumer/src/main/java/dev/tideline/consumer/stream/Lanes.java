@@ -108,12 +108,14 @@ final class Lanes implements ConsumerRebalanceListener, AutoCloseable {
     }
 
     private void steer() {
-        boolean room = buffered.get() < BUFFER_BYTES;
+        long used = buffered.get();
         lanes.forEach((partition, lane) -> {
             long seek = lane.feed().takeSeek();
             if (seek >= 0) {
                 consumer.seek(partition, seek);
             }
+            // A table that has nothing to apply does not wait for those that are stuck with full buffers.
+            boolean room = used < (lane.feed().isEmpty() ? BUFFER_BYTES * 3 / 2 : BUFFER_BYTES);
             if (room && lane.feed().wantsMore()) {
                 if (fetching.add(partition)) {
                     consumer.resume(List.of(partition));

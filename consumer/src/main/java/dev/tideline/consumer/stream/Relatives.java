@@ -9,14 +9,12 @@ import dev.tideline.common.state.StateStore;
 import dev.tideline.common.state.TableState;
 import dev.tideline.consumer.destination.Published;
 import dev.tideline.consumer.destination.Target;
-import dev.tideline.consumer.write.Change;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -49,9 +47,8 @@ final class Relatives {
     }
 
     /** Upserts wait for the destination's parents, and deletes for its children. */
-    Wait waitFor(TableName table, TableName destination, List<Change> changes) throws SQLException {
-        boolean upserts = changes.stream().anyMatch(change -> !change.isDelete());
-        boolean deletes = changes.stream().anyMatch(Change::isDelete);
+    Wait waitFor(TableName table, TableName destination, boolean upserts, boolean deletes, int rows)
+            throws SQLException {
         Set<String> related = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         for (Catalog.ForeignKey key : target.database()
                 .read(connection -> target.database().catalog().foreignKeys(connection, destination))) {
@@ -70,9 +67,7 @@ final class Relatives {
         }
         waitsFor.put(table, pending);
         return new Wait(
-                table,
-                pending,
-                Instant.now().plus(changes.size() > MANY_ROWS && !pending.isEmpty() ? NEXT_POLL : Duration.ZERO));
+                table, pending, Instant.now().plus(rows > MANY_ROWS && !pending.isEmpty() ? NEXT_POLL : Duration.ZERO));
     }
 
     void stopWaiting(TableName table) {

@@ -18,14 +18,14 @@ import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Writes changes of one schema to one destination, inside the caller's transaction. For one thread at a time. */
 public final class ChunkWriter {
     /** More refusals than this, if they are nearly all of a streamed chunk, mean that the table is wrong and not the rows. */
     private static final int FLOOD = 2_000;
-
-    private static final int SWAP_ROUNDS = 5;
 
     /** What to do about a row whose parent is missing, or whose child remains. */
     public enum Clashes {
@@ -51,17 +51,27 @@ public final class ChunkWriter {
     private final RecordReader reader;
     private final ReadAhead ahead = new ReadAhead(this::decode);
     private final Applier applier;
+    private final SideEffects effects;
     private final Savepoints savepoints;
+    private final CascadingDeletes cascades;
+    private final CascadingUpdates updates;
+    private final TriggerGuard triggers;
+    private final Swaps swaps;
     private final Sifter sifter = new Sifter(error -> failure(error).isTheRows());
     private boolean direct;
 
     /** If the destination is known to be empty, rows go straight in for as long as their keys are new. */
-    public ChunkWriter(Database database, TargetEngine engine, Layout layout, boolean empty) {
+    public ChunkWriter(Database database, TargetEngine engine, Layout layout, Children children, boolean empty) {
         this.database = database;
         this.engine = engine;
         this.layout = layout;
         this.reader = new RecordReader(layout.schema());
-        this.savepoints = new Savepoints(database);
+        this.effects = new SideEffects(engine, layout.destination());
+        this.savepoints = new Savepoints(database, this::checkDeferred);
+        this.cascades = new CascadingDeletes(database, engine, layout, effects, children);
+        this.updates = new CascadingUpdates(engine, layout, effects, children);
+        this.triggers = new TriggerGuard(database, engine, layout, effects);
+        this.swaps = new Swaps(engine, layout, savepoints, updates, this::failure);
         Mode mode = layout.route().settings().mode();
         if (mode == Mode.HISTORY) {
             applier = new HistoryApplier(engine, layout);
@@ -79,6 +89,11 @@ public final class ChunkWriter {
 
     public List<Explained> explain() {
         return applier.explain();
+    }
+
+    /** Call it between transactions, so that a new trigger or foreign key is noticed. */
+    public void refresh() {
+        effects.expire();
     }
 
     /** Gets ready, in the background, for changes of this writer's schema that will probably be written after the next. */
@@ -124,34 +139,77 @@ public final class ChunkWriter {
         return land(connection, rows, Clashes.UNTANGLE, new Refusals(Integer.MAX_VALUE));
     }
 
+    /** Deletes every row of the destination, and returns how many there were. */
+    public long empty(Connection connection) throws SQLException {
+        effects.requireVisible(connection, layout);
+        cascades.requireNoChildren(connection);
+        return triggers.skippingIfTold(
+                connection, c -> Sql.update(c, "DELETE FROM " + engine.dialect().quote(layout.destination())));
+    }
+
     private Written land(Connection connection, List<Row> given, Clashes clashes, Refusals refusals)
             throws SQLException {
-        long deletes = given.stream().filter(Row::delete).count();
-        List<Row> rows = deletes == 0 ? given : applier.arrange(given);
-        direct &= deletes == 0;
-        if (!rows.isEmpty()) {
-            applier.begin(connection);
+        if (given.isEmpty()) {
+            return new Written(0, 0, refusals.all);
         }
+        if (layout.route().settings().mode() != Mode.APPEND) {
+            effects.requireVisible(connection, layout);
+        }
+        List<Row> deletes = given.stream().filter(Row::delete).toList();
+        Map<Row, String> held = cascades.held(connection, deletes, clashes == Clashes.UNTANGLE);
+        if (!held.isEmpty() && clashes == Clashes.GIVE_UP) {
+            throw new ForeignKeyClash();
+        }
+        held.forEach((row, reason) -> refusals.add(new Refusal(row.change(), row, null, reason, Failure.FOREIGN_KEY)));
+        List<Row> rows = without(deletes.isEmpty() ? given : applier.arrange(given), held.keySet());
+        // A key that is checked late, or rows that stay after a failure, would hide that a key has come again.
+        direct = direct && deletes.isEmpty() && !effects.hasDeferrable(connection) && effects.rollsBack(connection);
 
+        applier.begin(connection);
+        List<Row> landed = triggers.skippingIfTold(connection, c -> sift(c, rows, clashes, refusals));
+        triggers.requireStored(connection, landed);
+        long deleted =
+                deletes.isEmpty() ? 0 : landed.stream().filter(Row::delete).count();
+        return new Written(landed.size() - deleted, deleted, refusals.all);
+    }
+
+    /** Returns the rows that landed. */
+    private List<Row> sift(Connection connection, List<Row> rows, Clashes clashes, Refusals refusals)
+            throws SQLException {
         sifter.sift(
                 rows, piece -> attempt(connection, piece, clashes), (row, error) -> refusals.add(refusal(row, error)));
-        if (clashes == Clashes.UNTANGLE && layout.stage() != null) {
-            untangle(connection, refusals.all);
+        if (clashes == Clashes.UNTANGLE
+                && layout.stage() != null
+                && !refusals.all.isEmpty()
+                && effects.rollsBack(connection)) {
+            Set<Row> swapped = swaps.land(connection, refusals.all, (c, swapping) -> {
+                Set<Row> stuck = new HashSet<>();
+                sifter.sift(
+                        swapping,
+                        piece -> savepoints.attempt(c, own -> applier.apply(own, piece)),
+                        (row, error) -> stuck.add(row));
+                return stuck;
+            });
+            refusals.all.removeIf(refusal -> refusal.row() != null && swapped.contains(refusal.row()));
         }
+        return without(rows, refusals.all.stream().map(Refusal::row).collect(Collectors.toSet()));
+    }
 
-        long upserts = rows.size() - deletes;
-        for (Refusal refusal : refusals.all) {
-            Row row = refusal.row();
-            deletes -= row != null && row.delete() ? 1 : 0;
-            upserts -= row != null && !row.delete() ? 1 : 0;
-        }
-        return new Written(upserts, deletes, refusals.all);
+    private static List<Row> without(List<Row> rows, Set<Row> unwanted) {
+        return unwanted.isEmpty()
+                ? rows
+                : rows.stream().filter(row -> !unwanted.contains(row)).toList();
     }
 
     private void attempt(Connection connection, List<Row> rows, Clashes clashes) throws SQLException {
-
         try {
-            savepoints.attempt(connection, c -> (direct ? new InsertApplier(engine, layout) : applier).apply(c, rows));
+            savepoints.attempt(connection, c -> {
+                if (direct) {
+                    new InsertApplier(engine, layout).apply(c, rows);
+                } else {
+                    updates.around(c, rows, false, own -> applier.apply(own, rows));
+                }
+            });
         } catch (SQLException e) {
             if (direct && failure(e) == Failure.UNIQUE) {
                 direct = false;
@@ -165,40 +223,18 @@ public final class ChunkWriter {
         }
     }
 
-    /** Lands the rows that clash only with each other, and removes their refusals. */
-    private void untangle(Connection connection, List<Refusal> refusals) throws SQLException {
-        List<Row> rows = new ArrayList<>(refusals.stream()
-                .filter(refusal -> refusal.failure() == Failure.UNIQUE)
-                .map(Refusal::row)
-                .filter(row -> row != null && !row.delete())
-                .toList());
-        for (int round = 0; round < SWAP_ROUNDS && rows.size() > 1; round++) {
-            Set<Row> stuck = new HashSet<>();
-            try {
-                savepoints.attempt(connection, c -> {
-                    StepAside.run(c, engine, layout, rows);
-                    sifter.sift(rows, piece -> attempt(c, piece, Clashes.REFUSE), (row, error) -> stuck.add(row));
-                    if (!stuck.isEmpty()) {
-                        throw new Misfit("a stand-in value would remain");
-                    }
-                });
-                Set<Row> landed = new HashSet<>(rows);
-                refusals.removeIf(refusal -> landed.contains(refusal.row()));
-                return;
-            } catch (SQLException e) {
-                if (!failure(e).isTheRows()) {
-                    throw e;
-                }
-                if (!rows.removeAll(stuck)) {
-                    return;
-                }
-            }
+    private void checkDeferred(Connection connection) throws SQLException {
+        if (effects.hasDeferrable(connection)) {
+            Sql.execute(connection, engine.checkDeferred());
         }
     }
 
     private Failure failure(SQLException error) {
         if (error instanceof TransactionLost) {
             return Failure.OPERATOR;
+        }
+        if (error instanceof CascadingUpdates.WouldCascade) {
+            return Failure.FOREIGN_KEY;
         }
         SQLException cause = error instanceof Blame blame ? blame.error : error;
         return cause == null || cause.getCause() instanceof Misfit ? Failure.ROW : database.classify(cause);

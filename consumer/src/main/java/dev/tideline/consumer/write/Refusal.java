@@ -4,6 +4,7 @@ import dev.tideline.common.config.OnError;
 import dev.tideline.common.db.Failure;
 import dev.tideline.consumer.layout.Pause;
 import dev.tideline.consumer.layout.Route;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,27 @@ public record Refusal(
         @Nullable String column,
         String reason,
         Failure failure) {
+    private static final byte[] LEFT_OUT = {};
+
+    /** The same without the row's values, for those that are kept in great numbers. */
+    public Refusal withoutValues() {
+        Change bare = change == null || change.isDelete()
+                ? change
+                : new Change(
+                        change.partition(),
+                        change.offset(),
+                        change.timestamp(),
+                        change.key(),
+                        LEFT_OUT,
+                        change.schema());
+        return new Refusal(bare, null, column, reason.intern(), failure);
+    }
+
+    /** Whether its change can be applied again. */
+    public boolean isWhole() {
+        return change != null && !Arrays.equals(change.value(), LEFT_OUT);
+    }
+
     /** Pauses the table under {@code on-error: stop}. A clash does not, since it may resolve itself. */
     public void stopIfTold(Route route) {
         if (!failure.isClash() && route.settings().onError() == OnError.STOP) {

@@ -6,13 +6,22 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 
-/** Runs steps that leave no trace if they fail, and leave the transaction usable. */
-record Savepoints(Database database) {
+/**
+ * Runs steps that leave no trace if they fail, and leave the transaction usable.
+ *
+ * @param check runs after each step, and can fail it
+ */
+record Savepoints(Database database, Database.Step check) {
+    Savepoints(Database database) {
+        this(database, connection -> {});
+    }
+
     /** A {@link Misfit} is passed on as the cause of an SQLException. */
     void attempt(Connection connection, Database.Step step) throws SQLException {
         Savepoint savepoint = connection.setSavepoint();
         try {
             step.run(connection);
+            check.run(connection);
         } catch (SQLException | Misfit e) {
             SQLException error = e instanceof SQLException sql ? sql : new SQLException(e.getMessage(), e);
             try {

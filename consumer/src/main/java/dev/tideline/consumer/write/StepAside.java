@@ -16,19 +16,30 @@ import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Frees the unique values that some rows hold, so that rows which swap them can land where an engine checks row by row.
- * The stand-in values are overwritten in the same transaction.
+ * The stand-in values are overwritten in the same transaction, except in a row whose delete is waiting.
  */
 final class StepAside {
     private static final Set<Kind> COUNTABLE = EnumSet.of(Kind.TEXT, Kind.INTEGER, Kind.DECIMAL, Kind.UUID);
 
     private StepAside() {}
 
-    static void run(Connection connection, TargetEngine engine, Layout layout, List<Row> rows) throws SQLException {
+    /**
+     * @param first numbers the first row's stand-in
+     * @param mayBeNull whether NULL may stand in for a column's value, if the column allows it
+     */
+    static void run(
+            Connection connection,
+            TargetEngine engine,
+            Layout layout,
+            List<Row> rows,
+            int first,
+            Predicate<Field> mayBeNull)
+            throws SQLException {
         List<Integer> keyPositions = layout.keyPositions();
         for (Field column : columns(layout)) {
             List<Field> fields = new ArrayList<>(layout.keyFields());
@@ -43,7 +54,14 @@ final class StepAside {
                     .run(
                             connection,
                             IntStream.range(0, rows.size())
-                                    .mapToObj(i -> Stamps.append(rows.get(i).key(keyPositions), standIn(column, i)))
+                                    .mapToObj(i -> Stamps.append(
+                                            rows.get(i).key(keyPositions),
+                                            column.nullable()
+                                                            && (mayBeNull.test(column)
+                                                                    || !COUNTABLE.contains(column.type()
+                                                                            .kind()))
+                                                    ? null
+                                                    : standIn(column, first + i)))
                                     .toList());
         }
     }
@@ -64,11 +82,8 @@ final class StepAside {
         return columns;
     }
 
-    private static @Nullable String standIn(Field column, int n) {
+    private static String standIn(Field column, int n) {
         ColumnType type = column.type();
-        if (column.nullable()) {
-            return null;
-        }
         return switch (type.kind()) {
             case TEXT -> "~" + Integer.toString(n, 36);
             case INTEGER -> String.valueOf(type.max() - n);

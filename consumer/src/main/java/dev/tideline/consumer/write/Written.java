@@ -11,6 +11,12 @@ public record Written(long upserts, long deletes, List<Refusal> refusals) {
         return upserts + deletes;
     }
 
+    /** See {@link Refusal#withoutValues}. */
+    public Written withoutValues() {
+        return new Written(
+                upserts, deletes, refusals.stream().map(Refusal::withoutValues).toList());
+    }
+
     public Written plus(Written other) {
         return new Written(
                 upserts + other.upserts,

@@ -11,6 +11,7 @@ import dev.tideline.consumer.engine.Merge;
 import dev.tideline.consumer.engine.RowStatement;
 import dev.tideline.consumer.engine.Staging;
 import dev.tideline.consumer.engine.StandardDdl;
+import dev.tideline.consumer.engine.Trigger;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -66,6 +67,17 @@ public final class GenericTarget extends BaseTarget {
     @Override
     public String sameValue(Field field, String column, String value) {
         return column + " = " + value;
+    }
+
+    @Override
+    public List<Trigger> triggers(Connection connection, TableName table) {
+        return List.of();
+    }
+
+    /** JDBC has no way to ask. */
+    @Override
+    public boolean listsAllTriggers() {
+        return false;
     }
 
     private Optional<RowStatement> update(Merge merge) {

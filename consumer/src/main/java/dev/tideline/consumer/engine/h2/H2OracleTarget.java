@@ -6,8 +6,11 @@ import dev.tideline.common.db.Field;
 import dev.tideline.common.model.TableName;
 import dev.tideline.consumer.engine.Staging;
 import dev.tideline.consumer.engine.TableDesign;
+import dev.tideline.consumer.engine.Trigger;
 import dev.tideline.consumer.engine.oracle.OracleDdl;
 import dev.tideline.consumer.engine.oracle.OracleTarget;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 
 /** H2 lacks LOCK TABLE, partitions, bitmap indexes, and global temporary tables whose rows are private. */
@@ -38,5 +41,15 @@ public final class H2OracleTarget extends OracleTarget {
     @Override
     public String lock(TableName table) {
         return H2Tables.lock(dialect.quote(table));
+    }
+
+    @Override
+    public List<Trigger> triggers(Connection connection, TableName table) throws SQLException {
+        return H2Tables.triggers(connection, table);
+    }
+
+    @Override
+    public boolean hasDeferrable(Connection connection, TableName table) {
+        return false;
     }
 }

@@ -7,11 +7,14 @@ import dev.tideline.common.model.TableName;
 import dev.tideline.consumer.engine.Merge;
 import dev.tideline.consumer.engine.Staging;
 import dev.tideline.consumer.engine.TableDesign;
+import dev.tideline.consumer.engine.Trigger;
+import dev.tideline.consumer.engine.TriggerSwitch;
 import dev.tideline.consumer.engine.sqlserver.SqlServerDdl;
 import dev.tideline.consumer.engine.sqlserver.SqlServerTarget;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** H2 lacks bulk copy, UPDATE with FROM, IDENTITY_INSERT and partitions. */
@@ -56,5 +59,15 @@ public final class H2SqlServerTarget extends SqlServerTarget {
     @Override
     protected List<String> identityInsert(String table, String state) {
         return List.of();
+    }
+
+    @Override
+    public List<Trigger> triggers(Connection connection, TableName table) throws SQLException {
+        return H2Tables.triggers(connection, table);
+    }
+
+    @Override
+    public Optional<TriggerSwitch> triggerSwitch(TableName table, List<Trigger> triggers) {
+        return Optional.empty();
     }
 }

@@ -24,6 +24,9 @@ final class MySqlDdl extends StandardDdl {
     /** A row's VARCHAR columns may declare 65,535 bytes between them, less its other columns. */
     private static final int ROW_BYTES = 60_000;
 
+    /** A server's default storage engine may be one that cannot roll back. */
+    static final String TRANSACTIONAL = " ENGINE=InnoDB";
+
     MySqlDdl(Dialect dialect) {
         super(dialect);
     }
@@ -68,6 +71,11 @@ final class MySqlDdl extends StandardDdl {
                     "$1 current_timestamp(" + column.type().scale() + ")");
         }
         return alter(table) + "MODIFY " + definition(column) + attributes;
+    }
+
+    @Override
+    protected String tableOptions() {
+        return TRANSACTIONAL;
     }
 
     @Override

@@ -10,10 +10,13 @@ import dev.tideline.common.model.TableName;
 import dev.tideline.consumer.engine.BaseTarget;
 import dev.tideline.consumer.engine.Merge;
 import dev.tideline.consumer.engine.Staging;
+import dev.tideline.consumer.engine.Trigger;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 
 /** ON DUPLICATE KEY would overwrite a row that clashes in any unique index, so rows are matched by key instead. */
 public final class MySqlTarget extends BaseTarget {
@@ -32,7 +35,8 @@ public final class MySqlTarget extends BaseTarget {
         return new Staging(
                 table,
                 null,
-                List.of("CREATE TEMPORARY TABLE IF NOT EXISTS " + table + " (" + definitions(columns, " NULL") + ")"),
+                List.of("CREATE TEMPORARY TABLE IF NOT EXISTS " + table + " (" + definitions(columns, " NULL") + ")"
+                        + MySqlDdl.TRANSACTIONAL),
                 "DELETE FROM " + table);
     }
 
@@ -97,6 +101,36 @@ public final class MySqlTarget extends BaseTarget {
     public void allowLongTransaction(Connection connection) throws SQLException {
         super.allowLongTransaction(connection);
         endIdleWriter(connection, Duration.ZERO);
+    }
+
+    @Override
+    public List<Trigger> triggers(Connection connection, TableName table) throws SQLException {
+        return Trigger.read(
+                connection,
+                "SELECT trigger_name, action_statement FROM information_schema.triggers WHERE event_object_schema = ? AND event_object_table = ?",
+                Objects.toString(table.schema(), ""),
+                table.name());
+    }
+
+    /** MySQL shows them only to a login with the TRIGGER privilege. */
+    @Override
+    public boolean listsAllTriggers() {
+        return server.isMariaDb();
+    }
+
+    @Override
+    public Optional<String> toRollBack(Connection connection, TableName table) throws SQLException {
+        String query = """
+                SELECT 1 FROM information_schema.tables t JOIN information_schema.engines e ON e.engine = t.engine
+                WHERE t.table_schema = ? AND t.table_name = ? AND 'NO' IN (e.transactions, e.savepoints)""";
+        return Sql.query(connection, query, row -> true, Objects.toString(table.schema(), ""), table.name()).stream()
+                .findFirst()
+                .map(found -> "ALTER TABLE " + dialect.quote(table) + MySqlDdl.TRANSACTIONAL);
+    }
+
+    @Override
+    public String readingNewest(String select) {
+        return select + " LOCK IN SHARE MODE";
     }
 
     private void endIdleWriter(Connection connection, Duration after) throws SQLException {

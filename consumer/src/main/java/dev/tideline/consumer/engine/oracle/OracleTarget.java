@@ -2,6 +2,7 @@ package dev.tideline.consumer.engine.oracle;
 
 import dev.tideline.common.db.Dialect;
 import dev.tideline.common.db.Field;
+import dev.tideline.common.db.Sql;
 import dev.tideline.common.db.Timeouts;
 import dev.tideline.common.model.ColumnType.Trait;
 import dev.tideline.common.model.TableName;
@@ -9,10 +10,22 @@ import dev.tideline.consumer.engine.BaseTarget;
 import dev.tideline.consumer.engine.Ddl;
 import dev.tideline.consumer.engine.Merge;
 import dev.tideline.consumer.engine.Staging;
+import dev.tideline.consumer.engine.Trigger;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
+import java.util.Objects;
 
 /** A plain MERGE from table to table, which takes large objects as they are and never updates a column of its ON. */
 public class OracleTarget extends BaseTarget {
+    private static final String TRIGGERS =
+            "SELECT trigger_name, trigger_body FROM all_triggers WHERE table_owner = ? AND table_name = ? AND status = 'ENABLED'";
+
+    private static final String DEFERRABLE = """
+            SELECT 1 FROM all_constraints k
+            LEFT JOIN all_constraints f ON f.r_owner = k.owner AND f.r_constraint_name = k.constraint_name
+            WHERE k.owner = ? AND k.table_name = ? AND 'DEFERRABLE' IN (k.deferrable, f.deferrable)""";
+
     public OracleTarget(Dialect dialect) {
         this(dialect, new OracleDdl(dialect));
     }
@@ -56,5 +69,16 @@ public class OracleTarget extends BaseTarget {
     @Override
     protected boolean respelled(Merge merge, Field key) {
         return false;
+    }
+
+    @Override
+    public List<Trigger> triggers(Connection connection, TableName table) throws SQLException {
+        return Trigger.read(connection, TRIGGERS, Objects.toString(table.schema(), ""), table.name());
+    }
+
+    @Override
+    public boolean hasDeferrable(Connection connection, TableName table) throws SQLException {
+        return !Sql.query(connection, DEFERRABLE, row -> true, Objects.toString(table.schema(), ""), table.name())
+                .isEmpty();
     }
 }

@@ -15,11 +15,14 @@ import dev.tideline.consumer.engine.BaseTarget;
 import dev.tideline.consumer.engine.Merge;
 import dev.tideline.consumer.engine.RowRefused;
 import dev.tideline.consumer.engine.Staging;
+import dev.tideline.consumer.engine.Trigger;
+import dev.tideline.consumer.engine.TriggerSwitch;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Stages by COPY, and applies by MERGE and by one DELETE over arrays. */
@@ -45,6 +48,9 @@ public final class PostgresTarget extends BaseTarget {
     private static final String PLAN_FREELY = JOINS.stream()
             .map(setting -> "; SET LOCAL " + setting + " TO DEFAULT")
             .collect(joining());
+
+    private static final String WITH_PARTITIONS =
+            "SELECT to_regclass(?) UNION SELECT relid FROM pg_partition_tree(to_regclass(?))";
 
     public PostgresTarget(Dialect dialect) {
         super(dialect, new PostgresDdl(dialect));
@@ -165,6 +171,41 @@ public final class PostgresTarget extends BaseTarget {
     public void allowLongTransaction(Connection connection) throws SQLException {
         super.allowLongTransaction(connection);
         Sql.execute(connection, "SET LOCAL idle_in_transaction_session_timeout = 0");
+    }
+
+    /** A partition may have triggers of its own. */
+    @Override
+    public List<Trigger> triggers(Connection connection, TableName table) throws SQLException {
+        String query = """
+                SELECT DISTINCT ON (t.tgname) t.tgname, pg_get_triggerdef(t.oid) || '; ' || p.prosrc
+                FROM pg_trigger t JOIN pg_proc p ON p.oid = t.tgfoid
+                WHERE NOT t.tgisinternal AND t.tgenabled <> 'D' AND t.tgrelid IN (%s)""";
+        return Trigger.read(connection, query.formatted(WITH_PARTITIONS), dialect.quote(table), dialect.quote(table));
+    }
+
+    @Override
+    public Optional<TriggerSwitch> triggerSwitch(TableName table, List<Trigger> triggers) {
+        return Optional.of(new TriggerSwitch(
+                List.of("SET LOCAL session_replication_role = replica"),
+                List.of("SET LOCAL session_replication_role TO DEFAULT"),
+                "GRANT SET ON PARAMETER session_replication_role TO %s"));
+    }
+
+    @Override
+    public boolean hasDeferrable(Connection connection, TableName table) throws SQLException {
+        String query = "SELECT 1 FROM pg_trigger WHERE tgdeferrable AND tgrelid IN (%s) LIMIT 1";
+        return !Sql.query(
+                        connection,
+                        query.formatted(WITH_PARTITIONS),
+                        row -> true,
+                        dialect.quote(table),
+                        dialect.quote(table))
+                .isEmpty();
+    }
+
+    @Override
+    public List<String> checkDeferred() {
+        return List.of(String.join("; ", super.checkDeferred()));
     }
 
     private void lookUpKeys(Connection connection, TableName table, List<Field> key) throws SQLException {

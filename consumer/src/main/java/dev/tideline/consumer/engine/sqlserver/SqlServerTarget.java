@@ -11,10 +11,13 @@ import dev.tideline.consumer.engine.BaseTarget;
 import dev.tideline.consumer.engine.Ddl;
 import dev.tideline.consumer.engine.Merge;
 import dev.tideline.consumer.engine.Staging;
+import dev.tideline.consumer.engine.Trigger;
+import dev.tideline.consumer.engine.TriggerSwitch;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -138,6 +141,29 @@ public class SqlServerTarget extends BaseTarget {
     @Override
     protected boolean respelled(Merge merge, Field key) {
         return merge.caseless().contains(key.name()) && key.type().kind() == Kind.TEXT;
+    }
+
+    @Override
+    public List<Trigger> triggers(Connection connection, TableName table) throws SQLException {
+        String query = """
+                SELECT t.name, m.definition FROM %1$s.triggers t LEFT JOIN %1$s.sql_modules m ON m.object_id = t.object_id
+                WHERE t.is_disabled = 0 AND t.parent_id = OBJECT_ID(?)""";
+        String catalog = table.catalog();
+        return Trigger.read(
+                connection,
+                query.formatted(catalog == null ? "sys" : dialect.quote(catalog) + ".sys"),
+                dialect.quote(table));
+    }
+
+    /** The change is part of the transaction, whose lock on the table's schema keeps other sessions out meanwhile. */
+    @Override
+    public Optional<TriggerSwitch> triggerSwitch(TableName table, List<Trigger> triggers) {
+        String alter = "ALTER TABLE " + dialect.quote(table);
+        String names = dialect.quote(triggers.stream().map(Trigger::name).toList());
+        return Optional.of(new TriggerSwitch(
+                List.of(alter + " DISABLE TRIGGER " + names),
+                List.of(alter + " ENABLE TRIGGER " + names),
+                "GRANT ALTER ON " + dialect.quote(table) + " TO %s"));
     }
 
     /** A session may have the switch on for only one table, and a rollback does not turn it off. */
