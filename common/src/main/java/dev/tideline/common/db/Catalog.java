@@ -74,6 +74,15 @@ public interface Catalog {
         }
     }
 
+    /**
+     * The tables that inherit from one, whose rows show in it too. Partitions are not among them.
+     *
+     * @param routed a trigger, rule or extension stores the parent's new rows in its children
+     */
+    record Inheritance(List<TableName> children, boolean routed) {
+        public static final Inheritance NONE = new Inheritance(List.of(), false);
+    }
+
     /** Describes one column of a result. */
     @FunctionalInterface
     interface Describer {
@@ -113,6 +122,10 @@ public interface Catalog {
 
     /** The keys in which this table is the child or the parent. */
     List<ForeignKey> foreignKeys(Connection connection, TableName table) throws SQLException;
+
+    default Inheritance inheritance(Connection connection, TableName table) throws SQLException {
+        return Inheritance.NONE;
+    }
 
     /** Tells whether, and why, this login may not see every row or true value of a table. */
     default RowSecurity rowSecurity() {

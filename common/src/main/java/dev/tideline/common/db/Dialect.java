@@ -3,6 +3,7 @@ package dev.tideline.common.db;
 import static java.util.stream.Collectors.joining;
 
 import dev.tideline.common.model.ColumnType;
+import dev.tideline.common.model.Kind;
 import dev.tideline.common.model.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -71,6 +72,14 @@ public interface Dialect {
         return identifiers.stream().map(this::quote).collect(joining(", "));
     }
 
+    /**
+     * The table as SELECT, UPDATE, DELETE and MERGE must name it to leave alone the rows of tables that inherit from it.
+     * This follows what the catalog last described.
+     */
+    default String only(TableName table) {
+        return quote(table);
+    }
+
     /** The name that Tideline gives a table or column here: in the engine's own letter case, and short enough. */
     String fold(String name);
 
@@ -100,6 +109,15 @@ public interface Dialect {
     /** A CASE expression that gives a column's value, under that column's type. */
     default String keepingType(String choice, ColumnType type) {
         return choice;
+    }
+
+    /**
+     * Whether ORDER BY sorts a column of this type just as it compares with a bound value, so that a table can be read
+     * in pages by it. Types that are carried as text, but are not text, seldom do.
+     */
+    default boolean sortsAsItCompares(ColumnType type) {
+        return type.kind() != Kind.TEXT
+                || TypeName.parse(type.declared()).base().contains("char");
     }
 
     /** Whether {@code (a, b) > (?, ?)} and {@code (a, b) IN (...)} work, and use an index. */

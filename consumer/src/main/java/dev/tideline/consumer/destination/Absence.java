@@ -124,7 +124,7 @@ public record Absence(Target target, Route route, Topic topic) {
     private boolean hasRows(Connection connection) throws SQLException {
         Located found = find(connection);
         Dialect dialect = target.database().dialect();
-        return found.table() != null && Sql.hasRows(connection, dialect, dialect.quote(found.name()));
+        return found.table() != null && Sql.hasRows(connection, dialect, dialect.only(found.name()));
     }
 
     private Located find(Connection connection) throws SQLException {

@@ -131,7 +131,7 @@ public abstract class BaseTarget implements TargetEngine {
     protected final String mergeStatement(Merge merge, String prefix, String overriding) {
         String assignments = assignments(merge, prefix);
         return "MERGE INTO %s d USING %s s ON (%s)"
-                        .formatted(dialect.quote(merge.destination()), merge.staging(), on(merge, "d"))
+                        .formatted(dialect.only(merge.destination()), merge.staging(), on(merge, "d"))
                 + (assignments.isEmpty() ? "" : "\nWHEN MATCHED THEN UPDATE SET " + assignments)
                 + "\nWHEN NOT MATCHED THEN INSERT (%s) %sVALUES (%s)"
                         .formatted(names(merge.columns()), overriding, staged(merge.columns()));

@@ -52,10 +52,15 @@ public record Basis(
                 "\0",
                 Records.schemaId(table.rows().schema()),
                 String.valueOf(settings.where()),
-                String.valueOf(settings.query())));
+                settings.query() + reading(table)));
         Began start = start(table, before == null ? null : before.start, clock);
         return new Basis(
                 topic, before == null ? topic.partitions() : before.partitions, starts, content, tracking, start);
+    }
+
+    /** Empty for most tables. For the others, a topic that was filled by reading them the usual way may be wrong. */
+    private static String reading(Selection table) {
+        return (table.excludesChildren() ? " only" : "") + (table.uniqueKey() && !table.isPageable() ? " unpaged" : "");
     }
 
     public static StartFilter filter(Selection table, @Nullable Began start) {

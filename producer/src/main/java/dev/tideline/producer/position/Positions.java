@@ -27,17 +27,17 @@ public final class Positions {
     }
 
     /**
-     * Before a first load. Only an empty topic and a unique key allow one in key order; any other is done by a sweep,
+     * Before a first load. Only an empty topic and a pageable key allow one in key order; any other is done by a sweep,
      * which leaves out what the topic has, and finds a repeated key before it publishes anything.
      */
     public static Position first(Selection table, Basis basis, boolean emptyTopic) {
-        boolean paged = emptyTopic && table.uniqueKey();
+        boolean paged = emptyTopic && table.isPageable();
         return new Position(table.name(), basis, false, paged ? List.of() : null, !paged, NEVER, Map.of(), false, null);
     }
 
     /** A saved position on the basis of today. */
     public static Position resume(Selection table, Basis basis, Position saved) {
-        boolean paged = !saved.loaded() && saved.loadedTo() != null && table.uniqueKey();
+        boolean paged = !saved.loaded() && saved.loadedTo() != null && table.isPageable();
         boolean same = basis.equals(saved.basis());
         return new Position(
                 table.name(),

@@ -35,8 +35,12 @@ public final class SourceClock {
     private @Nullable Reading latest;
 
     public SourceClock(Database database) {
+        this(database, SourceEngines.of(database.dialect()));
+    }
+
+    public SourceClock(Database database, SourceEngine engine) {
         this.database = database;
-        this.engine = SourceEngines.of(database.dialect());
+        this.engine = engine;
     }
 
     /** An old reading is safe: it only makes marks look younger, and ended transactions look open. */

@@ -83,8 +83,27 @@ final class Columns {
                 settings,
                 capture(watermark, key),
                 watermark,
-                new SourceRows(database, schema, reader.requiring(Visibility.of(entry, reader))),
+                new SourceRows(database, schema, reader.requiring(precondition(reader))),
                 unique);
+    }
+
+    /** ONLY finds no row in a partitioned table, which is what a parent is often replaced by. */
+    private TableReader.Precondition precondition(TableReader reader) {
+        TableReader.Precondition visible = Visibility.of(entry, reader);
+        if (!reader.from().startsWith(SourceTables.ONLY)) {
+            return visible;
+        }
+        return (connection, atEnd) -> {
+            visible.require(connection, atEnd);
+            if (atEnd
+                    && reader.dialect()
+                            .catalog()
+                            .inheritance(connection, entry.name())
+                            .children()
+                            .isEmpty()) {
+                throw Problem.failed("Its child tables changed while it was read. Try again.");
+            }
+        };
     }
 
     /** With no key, a poll could not tell a changed row from a new one. */

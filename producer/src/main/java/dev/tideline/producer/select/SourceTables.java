@@ -1,6 +1,7 @@
 package dev.tideline.producer.select;
 
 import dev.tideline.common.Problem;
+import dev.tideline.common.config.Capture;
 import dev.tideline.common.config.SourceTable;
 import dev.tideline.common.config.TableRules;
 import dev.tideline.common.db.Catalog;
@@ -14,16 +15,20 @@ import dev.tideline.common.service.TableFilter;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
 /** Resolves a source's table rules against its catalog. Changes nothing, and reads the catalog anew each time. */
 public final class SourceTables {
+    static final String ONLY = "ONLY ";
+
     private static final int MOST_TABLES = 2_000;
 
     private final Database database;
     private final TableRules<SourceTable> configured;
+    private volatile Set<TableName> listed = Set.of();
 
     public SourceTables(Database database, TableRules<SourceTable> configured) {
         this.database = database;
@@ -55,6 +60,7 @@ public final class SourceTables {
         }
         List<TableName> names = new ArrayList<>();
         all.entries().forEach(entry -> names.add(entry.name()));
+        listed = Set.copyOf(names);
         all.missing().forEach(missing -> names.add(missing.name()));
         Set<TableName> wanted = new HashSet<>(filter.select(names, name -> name));
         return new Listing(
@@ -87,10 +93,26 @@ public final class SourceTables {
                 .orElseThrow(
                         () -> Problem.usage(
                                 "The source no longer has this table, or the login may not read it. Restore it, or take it out of source.tables."));
+        Catalog.Inheritance inheritance = database.catalog().inheritance(connection, entry.name());
+        String name = database.dialect().quote(entry.name());
+        if (inheritance.routed() && Collections.disjoint(inheritance.children(), listed)) {
+            return withChildren(entry, table, name);
+        }
         List<Catalog.Index> indexes = entry.settings().key().isEmpty()
                 ? List.of()
                 : database.catalog().indexes(connection, entry.name());
-        return new Columns(entry, table).select(database, database.dialect().quote(entry.name()), indexes);
+        return new Columns(entry, table)
+                .select(database, inheritance.children().isEmpty() ? name : ONLY + name, indexes);
+    }
+
+    /** A parent that routes its rows stands for its children. No index keeps a key unique across them. */
+    private Selection withChildren(Listing.Entry entry, CatalogTable table, String from) {
+        if (entry.settings().capture() == Capture.CDC) {
+            throw Problem.usage(
+                    "Its rows are stored in tables that inherit from it, and the log names those. List them in its place, or choose another 'capture'.");
+        }
+        Selection read = new Columns(entry, table).select(database, from, List.of());
+        return new Selection(read.settings(), read.capture(), read.watermark(), read.rows(), false);
     }
 
     private List<CatalogColumn> columnsOf(Connection connection, String select) throws SQLException {

@@ -105,7 +105,7 @@ final class Repair {
     /** By key where that is cheaper than one more scan. The sink gets other rows too. */
     private void readAgain(Suspects.Keys keys, RecordSink sink) throws SQLException {
         Selection table = channel.table();
-        long most = table.uniqueKey() ? comparison.sourceRows() / LOOKUP_COST : 0;
+        long most = table.isPageable() ? comparison.sourceRows() / LOOKUP_COST : 0;
         if (keys.count() == 0) {
             return;
         }

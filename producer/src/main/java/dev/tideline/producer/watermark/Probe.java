@@ -51,9 +51,9 @@ final class Probe {
                 : Math.max(stamps.at(now, ZoneOffset.UTC), stamps.at(now, reading.serverOffset()));
     }
 
-    /** See {@link Watermark.Read#proven}. */
+    /** See {@link Watermark.Read#proven}. Each database counts its own rowversions, so any other gets the time rule. */
     long proven() throws SQLException {
-        return stamps.field().type().has(ColumnType.Trait.ROWVERSION)
+        return stamps.field().type().has(ColumnType.Trait.ROWVERSION) && table.isLocalTable()
                 ? clock.lowestActiveRowversion()
                         .map(lowest -> stamps.of(lowest) - 1)
                         .orElse(Stamps.NONE)

@@ -10,6 +10,8 @@ import dev.tideline.common.db.Mapping;
 import dev.tideline.common.db.Sql;
 import dev.tideline.common.db.Timeouts;
 import dev.tideline.common.model.ColumnType;
+import dev.tideline.common.model.ColumnType.Trait;
+import dev.tideline.common.model.Kind;
 import dev.tideline.common.model.Names;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -106,6 +108,17 @@ public final class MySqlDialect implements Dialect {
     @Override
     public String limit(String select, int rows) {
         return select + " LIMIT " + rows;
+    }
+
+    /**
+     * ENUM and SET sort by position and compare as text. A sort looks only at the start of a long value, and some Asian
+     * character sets have two codes for one character.
+     */
+    @Override
+    public boolean sortsAsItCompares(ColumnType type) {
+        boolean isLong =
+                type.has(Trait.LOB) || ((type.kind() == Kind.TEXT || type.kind() == Kind.BINARY) && type.size() > 255);
+        return !isLong && !type.declared().matches("(?is)(enum|set)\\b.*|.* (sjis|cp932|ujis|eucjpms|big5)_.*");
     }
 
     /** These character sets take more bytes than a record does. */

@@ -29,6 +29,7 @@ final class OracleCatalog extends QueriedCatalog {
               UNION ALL SELECT owner, view_name, 1 FROM all_views) t
             JOIN all_users u ON u.username = t.owner
             WHERE u.oracle_maintained = 'N' OR u.username = USER ORDER BY 1, 2""",
+            // An invisible column is hidden and has no position, but is the user's own.
             """
             SELECT c.column_name, c.data_type, c.data_length, c.data_precision, c.data_scale, c.char_length, c.char_used, c.nullable,
               CASE WHEN c.virtual_column = 'YES' AND c.data_type <> 'XMLTYPE' THEN 'COMPUTED'
@@ -37,7 +38,8 @@ final class OracleCatalog extends QueriedCatalog {
               c.collation
             FROM all_tab_cols c LEFT JOIN all_tab_identity_cols i
               ON i.owner = c.owner AND i.table_name = c.table_name AND i.column_name = c.column_name
-            WHERE c.owner = ? AND c.table_name = ? AND c.hidden_column = 'NO' ORDER BY c.column_id""",
+            WHERE c.owner = ? AND c.table_name = ? AND (c.hidden_column = 'NO' OR c.user_generated = 'YES')
+            ORDER BY c.column_id NULLS LAST, c.internal_column_id""",
             // A constraint may rest on an index that is not unique, or on one with more columns.
             """
             SELECT k.constraint_name, c.column_name, 1, CASE WHEN k.constraint_type = 'P' THEN 1 ELSE 0 END, c.position

@@ -2,13 +2,19 @@ package dev.tideline.common.db.postgres;
 
 import dev.tideline.common.db.CatalogColumn;
 import dev.tideline.common.db.CatalogColumn.Origin;
+import dev.tideline.common.db.CatalogTable;
 import dev.tideline.common.db.QueriedCatalog;
 import dev.tideline.common.db.RowSecurity;
+import dev.tideline.common.model.TableName;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@code pg_catalog}. A domain counts as the type that it is built on. */
@@ -56,6 +62,16 @@ final class PostgresCatalog extends QueriedCatalog {
             ORDER BY f.oid, k.n""".replace("$TABLE", TABLE),
             "SELECT CAST(reltuples AS bigint) FROM pg_class WHERE oid = " + TABLE);
 
+    /** A trigger that routes a row inserts it elsewhere, and returns NULL. TimescaleDB's chunks are children too. */
+    private static final String CHILDREN = """
+            SELECT n.nspname, c.relname, n.nspname = '_timescaledb_internal'
+              OR EXISTS (SELECT FROM pg_rewrite WHERE ev_class = i.inhparent AND ev_type = '3' AND is_instead)
+              OR EXISTS (SELECT FROM pg_trigger t JOIN pg_proc p ON p.oid = t.tgfoid
+                WHERE t.tgrelid = i.inhparent AND t.tgtype & 7 = 7 AND p.prosrc ~* 'insert\\s+into.*return\\s+null')
+            FROM pg_inherits i JOIN pg_class c ON c.oid = i.inhrelid JOIN pg_namespace n ON n.oid = c.relnamespace
+            WHERE i.inhparent = $TABLE AND NOT c.relispartition ORDER BY 1, 2""".replace("$TABLE", TABLE);
+
+    private final Set<TableName> parents = ConcurrentHashMap.newKeySet();
     private final PostgresDialect dialect;
     private final RowSecurity security;
 
@@ -79,6 +95,35 @@ final class PostgresCatalog extends QueriedCatalog {
         return catalog == null || catalog.equals(connection.getCatalog())
                 ? super.tables(connection, catalog)
                 : List.of();
+    }
+
+    @Override
+    public Optional<CatalogTable> describe(Connection connection, TableName table) throws SQLException {
+        Inheritance inheritance = inheritance(connection, table);
+        if (inheritance.children().isEmpty() || inheritance.routed()) {
+            parents.remove(table);
+        } else {
+            parents.add(table);
+        }
+        return super.describe(connection, table);
+    }
+
+    /** As of when it was last described. */
+    boolean hasSeparateChildren(TableName table) {
+        return parents.contains(table);
+    }
+
+    @Override
+    public Inheritance inheritance(Connection connection, TableName table) throws SQLException {
+        List<Map.Entry<TableName, Boolean>> children = about(
+                connection,
+                table,
+                any -> CHILDREN,
+                row -> Map.entry(
+                        new TableName(table.catalog(), row.getString(1), row.getString(2)), row.getBoolean(3)));
+        return new Inheritance(
+                children.stream().map(Map.Entry::getKey).toList(),
+                children.stream().anyMatch(Map.Entry::getValue));
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.tideline.common.db.Timeouts;
 import dev.tideline.common.model.ColumnType;
 import dev.tideline.common.model.ColumnType.Trait;
 import dev.tideline.common.model.Names;
+import dev.tideline.common.model.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL 15 and later. */
 public final class PostgresDialect implements Dialect {
-    private final Catalog catalog = new PostgresCatalog(this);
+    private final PostgresCatalog catalog = new PostgresCatalog(this);
     private volatile boolean moneyHasCents = true;
 
     @Override
@@ -110,6 +111,17 @@ public final class PostgresDialect implements Dialect {
     @Override
     public String bytesIn(ColumnType type) {
         return type.declared().matches("text|character varying|bytea") ? "octet_length(%s)" : "pg_column_size(%s)";
+    }
+
+    /** A type is qualified when it is off the search path. So are its operators, and it is then compared as text. */
+    @Override
+    public boolean sortsAsItCompares(ColumnType type) {
+        return !type.declared().contains(".");
+    }
+
+    @Override
+    public String only(TableName table) {
+        return (catalog.hasSeparateChildren(table) ? "ONLY " : "") + quote(table);
     }
 
     @Override
