@@ -8,6 +8,7 @@ import dev.tideline.common.config.Secrets;
 public final class MaskingLayout extends PatternLayout {
     @Override
     public String doLayout(ILoggingEvent event) {
-        return Secrets.mask(super.doLayout(event));
+        String line = super.doLayout(event);
+        return event.getLoggerName().startsWith("dev.tideline.") ? Secrets.mask(line) : Secrets.maskQuoted(line);
     }
 }

@@ -20,11 +20,13 @@ import dev.tideline.cli.tables.RejectsCommand;
 import dev.tideline.cli.tables.ReplayCommand;
 import dev.tideline.cli.tables.VerifyCommand;
 import dev.tideline.common.config.Durations;
+import dev.tideline.common.config.Secrets;
 import dev.tideline.common.config.TablePattern;
 import java.io.OutputStreamWriter;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -89,6 +91,7 @@ public final class Tideline implements Supplier<Terminal> {
 
     /** Runs one command, and returns its exit code. */
     public static int run(Terminal terminal, String... args) {
+        Arrays.stream(args).forEach(Secrets::registerUrlWithin);
         try {
             return commandLine(terminal).execute(args);
         } catch (OutOfMemoryError e) {

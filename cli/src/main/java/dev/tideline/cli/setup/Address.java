@@ -1,10 +1,8 @@
 package dev.tideline.cli.setup;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tideline.common.Problem;
 import dev.tideline.common.config.DatabaseConfig;
-import java.net.URLDecoder;
+import dev.tideline.common.config.Url;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -15,22 +13,26 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A JDBC URL with its secrets taken out.
+ * A JDBC URL with its secrets taken out or, where it is not certain where they end, as it was typed.
  *
  * @param secrets other driver properties that are secret, such as a trust store's password
  */
 record Address(String url, @Nullable String user, @Nullable String password, Map<String, String> secrets) {
     private static final String SECRET = "(\\w*(?:password\\d?|passwd|pwd|secret|token))";
     private static final Pattern AFTER_SEMICOLON =
-            Pattern.compile("(?i);\\s*" + SECRET + "\\s*=\\s*(?:\\{((?:[^}]|\\}\\})*+)\\}|([^;]*))");
+            Pattern.compile("(?i);\\s*" + SECRET + "\\s*=\\s*(?:\\{((?:[^}]|\\}\\})*+)\\}|(?!\\s*\\{)([^;]*))");
     private static final Pattern IN_QUERY = Pattern.compile("(?i)(?<=[?&])" + SECRET + "=([^&]*)&?");
     private static final Pattern ORACLE = Pattern.compile("(?i)(jdbc:oracle:\\w+:)([^/@]+)/(?:\"([^\"]*)\"|(.*))@");
     private static final Pattern BEFORE_HOST = Pattern.compile("([^/;?]*://)([^/:@;?]+):(?!\\d+[/;?,])(.*)@");
 
+    /** What may follow a secret and be taken for a property of its own, and not for the rest of that secret. */
+    private static final Pattern USUAL_PROPERTIES = Pattern.compile("(?i)(?:[;&]\\s*(?:user|databaseName|database"
+            + "|instanceName|encrypt|trustServerCertificate|ssl|sslmode|currentSchema|mode)\\s*=[\\w .@-]*)*+[;&]?");
+
     static Address parse(String option, String typed) {
         String url = typed.strip();
         if (!url.regionMatches(true, 0, "jdbc:", 0, 5)) {
-            if (option.equals("--target") && url.matches("(?i)(s3://|file:)[^@?]*")) {
+            if (option.equals("--target") && url.matches("(?i)(s3://|file:)[^@?;]*")) {
                 return new Address(url, null, null, Map.of());
             }
             throw Problem.usage(
@@ -40,8 +42,12 @@ record Address(String url, @Nullable String user, @Nullable String password, Map
         url = Pattern.compile("(?i)^jdbc:\\w+")
                 .matcher(url)
                 .replaceFirst(scheme -> scheme.group().toLowerCase(Locale.ROOT));
+        Address whole = new Address(url, null, null, Map.of());
+        if (!secretsEndClearly(url)) {
+            return whole;
+        }
         // Of the drivers that take a query, only PostgreSQL's decodes it.
-        UnaryOperator<String> decode = url.startsWith("jdbc:postgresql:") ? Address::decode : UnaryOperator.identity();
+        UnaryOperator<String> decode = url.startsWith("jdbc:postgresql:") ? Url::decode : UnaryOperator.identity();
         Map<String, String> secrets = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         url = IN_QUERY.matcher(url)
                 .replaceAll(found -> keep(secrets, found.group(1), decode.apply(found.group(2))))
@@ -61,17 +67,29 @@ record Address(String url, @Nullable String user, @Nullable String password, Map
             secrets.put("password", Objects.requireNonNullElse(oracle.group(3), oracle.group(4)));
             url = oracle.group(1) + "@" + url.substring(oracle.end());
         } else if (host.lookingAt()) {
-            user = decode(host.group(2));
-            secrets.put("password", decode(host.group(3)));
+            user = Url.decode(host.group(2));
+            secrets.put("password", Url.decode(host.group(3)));
             url = host.group(1) + url.substring(host.end());
         }
-        if (Pattern.compile("(?i)" + SECRET + "\\s*=").matcher(url).find()) {
-            throw Problem.usage(option
-                    + " holds a password in a form that cannot be taken out of it. Give the password with %1$s-password."
-                            .formatted(option));
+        if (new Url(url).holdsSecret()) {
+            return whole;
         }
         String password = secrets.remove("password");
         return new Address(url, user, password, secrets);
+    }
+
+    private static boolean secretsEndClearly(String url) {
+        Matcher secret = Pattern.compile("(?i)[?&;]\\s*" + SECRET + "\\s*=").matcher(url);
+        if (new Url(url).isUnclear()) {
+            return false;
+        }
+        if (!secret.find()) {
+            return true;
+        }
+        String rest = url.substring(secret.start());
+        Pattern property = rest.startsWith(";") ? AFTER_SEMICOLON : IN_QUERY;
+        String others = property.matcher(rest).replaceAll("").replaceFirst("^\\?", "&");
+        return USUAL_PROPERTIES.matcher(others).matches();
     }
 
     /** What is given here wins over what the URL said. */
@@ -92,12 +110,8 @@ record Address(String url, @Nullable String user, @Nullable String password, Map
         return "";
     }
 
-    private static String decode(String text) {
-        return URLDecoder.decode(text.replaceAll("%(?!\\p{XDigit}{2})", "%25"), UTF_8);
-    }
-
     @Override
     public String toString() {
-        return url;
+        return new Url(url).toString();
     }
 }

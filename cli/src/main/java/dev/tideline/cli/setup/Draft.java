@@ -3,6 +3,7 @@ package dev.tideline.cli.setup;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.tideline.common.config.Url;
 import dev.tideline.common.format.Json;
 import dev.tideline.common.model.TableName;
 import java.util.ArrayList;
@@ -134,7 +135,9 @@ final class Draft {
     }
 
     private void section(String name, Address address) {
-        text.append("\n%s:\n  url: %s\n".formatted(name, value(address.url())));
+        String url =
+                new Url(address.url()).holdsSecret() ? reference(name + "_url", address.url()) : value(address.url());
+        text.append("\n%s:\n  url: %s\n".formatted(name, url));
         if (address.user() != null) {
             text.append("  user: %s\n".formatted(value(address.user())));
         }

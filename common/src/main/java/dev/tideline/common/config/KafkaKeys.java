@@ -51,6 +51,9 @@ final class KafkaKeys {
                 .forEach((key, value) ->
                         properties.put(key, Secrets.looksSecret(key) ? value.verbatim() : text(key, value)));
         properties.forEach(Secrets::registerProperty);
+        Optional.ofNullable(properties.get(SERVERS)).stream()
+                .flatMap(servers -> Stream.of(servers.split(",", -1)))
+                .forEach(server -> Secrets.registerUrl(server.strip()));
         return Map.copyOf(properties);
     }
 

@@ -43,6 +43,7 @@ public final class Node {
         this.children = List.copyOf(children);
         this.expand = expand;
         this.key = Spelling.normal(place.key());
+        Secrets.registerUrlWithin(place.key());
     }
 
     static Node ofText(Place place, String typed, UnaryOperator<String> expand) {
@@ -92,7 +93,14 @@ public final class Node {
         if (isList() || isMap()) {
             throw problem("Expected one value here. If it starts with [ or {, put it in 'single quotes'.");
         }
-        return located(expand, typed);
+        String text = located(expand, typed);
+        Secrets.registerUrlWithin(text);
+        return text;
+    }
+
+    /** Whether this value, or one under it, can read differently later. */
+    boolean refersToFile() {
+        return References.namesFile(typed) || children.stream().anyMatch(Node::refersToFile);
     }
 
     /** The text without spaces around it; never empty. */

@@ -3,11 +3,13 @@ package dev.tideline.common.config;
 import dev.tideline.common.Problem;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.apache.commons.text.StringSubstitutor;
 
 /** Replaces references to environment variables and files. What they hold is never expanded. */
 final class References {
     private static final String FILE = "file:";
+    private static final Pattern FILE_REFERENCE = Pattern.compile("(?i)\\$\\{\\s*" + FILE);
 
     private final Map<String, String> env;
     private final Path folder;
@@ -15,6 +17,10 @@ final class References {
     References(Map<String, String> env, Path folder) {
         this.env = Map.copyOf(env);
         this.folder = folder;
+    }
+
+    static boolean namesFile(String text) {
+        return FILE_REFERENCE.matcher(text).find();
     }
 
     String expand(String text) {

@@ -1,12 +1,11 @@
 package dev.tideline.common.config;
 
-import java.net.URLDecoder;
-import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -20,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * password: masking the word everywhere would wreck messages, and the gaps would give it away.
  */
 public final class Secrets {
-    private static final String MASK = "****";
+    static final String MASK = "****";
+
     private static final Pattern MASKED = Pattern.compile("\\*{4}[:,.'\")]*(\\s|$)");
     private static final Pattern SECRET_NAME =
             Pattern.compile("(?i)password|passwd|passphrase|pwd|secret|credential|jaas"
@@ -46,10 +46,14 @@ public final class Secrets {
     private static final Pattern USER =
             Pattern.compile("(?i)(?:user(?:name)?=\"?|jdbc:oracle:\\w+:|://(?=\\w+:\\S+@))(\\w+)");
 
-    /** Longest first, so that a secret that holds another is masked whole. */
-    private static final Set<String> DISTINCTIVE = new ConcurrentSkipListSet<>(
-            Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder()));
+    private static final Pattern URL_START = Pattern.compile("(?i)jdbc:|s3://");
 
+    /** So that a secret that holds another is masked whole. */
+    private static final Comparator<String> LONGEST_FIRST =
+            Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder());
+
+    private static final Set<String> DISTINCTIVE = new ConcurrentSkipListSet<>(LONGEST_FIRST);
+    private static final Map<String, Url> URLS = new ConcurrentSkipListMap<>(LONGEST_FIRST);
     private static final Map<String, Pattern> WORDS = new ConcurrentHashMap<>();
 
     private Secrets() {}
@@ -65,7 +69,43 @@ public final class Secrets {
         }
     }
 
+    /** From now on, messages show only this URL's address. */
+    public static void registerUrl(String text) {
+        Url url = new Url(text);
+        if (!text.startsWith("file:") && !url.body().equals(url.shownBody())) {
+            URLS.putIfAbsent(url.body(), url);
+        }
+    }
+
+    /** For what the user typed where no URL belongs, which an error may quote. */
+    public static void registerUrlWithin(String text) {
+        Matcher url = URL_START.matcher(text);
+        if (url.find()) {
+            registerUrl(text.substring(url.start()).strip());
+        }
+    }
+
     public static String mask(String text) {
+        String masked = text;
+        for (Map.Entry<String, Url> url : URLS.entrySet()) {
+            if (masked.contains(url.getKey())) {
+                masked = masked.replace(url.getKey(), url.getValue().shownBody());
+            }
+        }
+        return maskPasswords(masked);
+    }
+
+    /** For the words of a driver or another library, which may quote any piece of a URL. */
+    public static String maskQuoted(String text) {
+        String masked = mask(text);
+        for (Url url : URLS.values()) {
+            masked = url.maskPieces(masked);
+        }
+        return masked;
+    }
+
+    /** Leaves the rest of a URL as it is. Stored identities of databases hash the result, so it must stay the same. */
+    public static String maskPasswords(String text) {
         String masked = text;
         for (String secret : DISTINCTIVE) {
             masked = masked.replace(secret, MASK);
@@ -73,10 +113,16 @@ public final class Secrets {
         for (Pattern place : WORDS.values()) {
             masked = maskGroup(place, masked);
         }
+        return withoutPasswords(masked);
+    }
+
+    /** What is left of a URL whatever its passwords are. */
+    static String withoutPasswords(String url) {
+        String rest = url;
         for (Pattern place : EMBEDDED) {
-            masked = maskGroup(place, masked);
+            rest = maskGroup(place, rest);
         }
-        return masked;
+        return rest;
     }
 
     static boolean looksSecret(String name) {
@@ -110,7 +156,7 @@ public final class Secrets {
             place.matcher(text).results().map(found -> found.group(1)).forEach(secret -> {
                 registerLogin(user, secret);
                 register(secret.replace("}}", "}"));
-                register(URLDecoder.decode(secret.replaceAll("%(?!\\p{XDigit}{2})", "%25"), StandardCharsets.UTF_8));
+                register(Url.decode(secret));
             });
         }
     }

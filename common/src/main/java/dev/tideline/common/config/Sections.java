@@ -20,6 +20,7 @@ final class Sections {
     static final List<String> FORMATS = List.of("jsonl", "parquet");
 
     private static final Pattern SCHEME = Pattern.compile("(?i)^(jdbc:\\w+|s3|file):");
+    private static final Pattern STORE_PROPERTY = Pattern.compile("[?;][\\w.-]+=");
 
     private Sections() {}
 
@@ -54,6 +55,10 @@ final class Sections {
                     section,
                     List.of("tables-from", "dialect"),
                     "This needs a database, and the target is an object store. Remove it.");
+            if (STORE_PROPERTY.matcher(database.url()).find()) {
+                throw section.require("url")
+                        .problem("This URL takes no properties. Give them as 'user', 'password' and 'properties'.");
+            }
         } else if (database.url().startsWith("jdbc:")) {
             refuse(
                     section,
@@ -96,7 +101,12 @@ final class Sections {
                 section.get("password").map(Node::verbatim).orElse(null),
                 properties(section, "properties"),
                 section.get("dialect").map(n -> n.oneOf(DIALECTS)).orElse(null),
-                section.get("connections").map(n -> n.integer(1, 256)).orElse(4));
+                section.get("connections").map(n -> n.integer(1, 256)).orElse(4),
+                Stream.of("url", "user", "password", "properties")
+                                .flatMap(key -> section.get(key).stream())
+                                .anyMatch(Node::refersToFile)
+                        ? () -> database(section)
+                        : null);
     }
 
     private static Map<String, String> properties(Node section, String key) {

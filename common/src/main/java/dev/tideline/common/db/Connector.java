@@ -3,14 +3,13 @@ package dev.tideline.common.db;
 import dev.tideline.common.Problem;
 import dev.tideline.common.config.DatabaseConfig;
 import dev.tideline.common.config.Secrets;
+import dev.tideline.common.config.Url;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 import java.util.Properties;
 import javax.sql.DataSource;
@@ -18,39 +17,26 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes prepared connections for the pool, and does not repeat a refused login quickly enough to lock the account. */
 final class Connector implements DataSource {
-    // The first pauses are short, since a database that is starting or being restored refuses logins too.
-    private static final Duration FIRST_PAUSE = Duration.ofSeconds(2);
-    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
+    private static final String CANNOT_CONNECT = "08001";
 
     private final String section;
-    private final String url;
+    private final DatabaseConfig config;
     private final Dialect dialect;
-    private final Properties properties = new Properties();
+    private final LoginBackoff backoff = new LoginBackoff();
     private @Nullable Connection first;
-    private @Nullable SQLException refused;
-    private Instant notBefore = Instant.MIN;
-    private Duration pause = FIRST_PAUSE;
 
     Connector(String section, DatabaseConfig config, Dialect dialect) {
         this.section = section;
-        this.url = dialect.driverUrl(config.url());
+        this.config = config;
         this.dialect = dialect;
-        properties.putAll(dialect.driverDefaults(url));
-        properties.putAll(config.properties());
-        if (config.user() != null) {
-            properties.put("user", config.user());
-        }
-        if (config.password() != null) {
-            properties.put("password", config.password());
-        }
     }
 
     /** Makes the connection that the pool will take first. */
     synchronized void connectOrExplain() {
-        String shown = Secrets.mask(url);
+        Url shown = new Url(config.url());
         try {
-            DriverManager.getDriver(url);
-        } catch (SQLException e) {
+            DriverManager.getDriver(dialect.driverUrl(config.url()));
+        } catch (SQLException | RuntimeException e) {
             throw Problem.usage(
                     "No driver accepts %s.url %s. Check the URL, or put the driver's jar in the drivers folder."
                             .formatted(section, shown));
@@ -77,28 +63,66 @@ final class Connector implements DataSource {
         if (made != null) {
             return made;
         }
-        if (refused != null && notBefore.isAfter(Instant.now())) {
-            throw refused;
-        }
         try {
-            made = DriverManager.getConnection(url, properties);
+            made = logIn();
             dialect.prepare(made, section.equals("source") ? Timeouts.LOCK : Timeouts.TARGET_LOCK);
             if (section.equals("source")) {
                 dialect.prepareSource(made);
             }
-            pause = FIRST_PAUSE;
+            backoff.accepted();
             return made;
         } catch (SQLException e) {
             if (dialect.classify(e) == Failure.LOGIN) {
-                refused = e;
-                notBefore = Instant.now().plus(pause);
-                pause = Collections.min(List.of(pause.multipliedBy(4), LONGEST_PAUSE));
+                backoff.refused(e, Instant.now());
             }
             if (made != null) {
                 made.close();
             }
             throw e;
         }
+    }
+
+    /** Reads the login anew, since a password in a file may have been rotated. */
+    private Connection logIn() throws SQLException {
+        DatabaseConfig login;
+        try {
+            login = config.current();
+        } catch (Problem unreadable) {
+            throw new SQLException(unreadable.getMessage(), CANNOT_CONNECT);
+        }
+        String url = dialect.driverUrl(login.url());
+        Properties properties = new Properties();
+        properties.putAll(dialect.driverDefaults(url));
+        properties.putAll(login.properties());
+        if (login.user() != null) {
+            properties.put("user", login.user());
+        }
+        if (login.password() != null) {
+            properties.put("password", login.password());
+        }
+        backoff.attempt(List.of(url, properties.clone()), Instant.now());
+        try {
+            return DriverManager.getConnection(url, properties);
+        } catch (SQLException e) {
+            throw masked(e, new Url(url));
+        } catch (RuntimeException e) {
+            // Some drivers fail in this way on a URL that they cannot parse.
+            throw masked(new SQLException(e.toString(), CANNOT_CONNECT, e), new Url(url));
+        }
+    }
+
+    /** An error that quotes a piece of the URL is replaced, and its causes dropped, so that no log can print it. */
+    private static SQLException masked(SQLException error, Url url) {
+        for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+            String said = String.valueOf(cause.getMessage());
+            if (!url.maskPieces(said).equals(said)) {
+                return new SQLException(
+                        url.maskPieces(Secrets.mask(String.valueOf(error.getMessage()))),
+                        error.getSQLState(),
+                        error.getErrorCode());
+            }
+        }
+        return error;
     }
 
     @Override

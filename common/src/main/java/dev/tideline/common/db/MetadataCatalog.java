@@ -35,7 +35,7 @@ public abstract class MetadataCatalog implements Catalog {
         DatabaseMetaData meta = connection.getMetaData();
         String catalog = connection.getCatalog();
         return meta.getDatabaseProductName() + "/"
-                + (catalog != null ? catalog : Names.hash(Secrets.mask(meta.getURL())));
+                + (catalog != null ? catalog : Names.hash(Secrets.maskPasswords(meta.getURL())));
     }
 
     @Override

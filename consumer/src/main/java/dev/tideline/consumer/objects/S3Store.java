@@ -14,8 +14,8 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentials;
 import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
-import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.defaultsmode.DefaultsMode;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.exception.SdkClientException;
@@ -52,25 +52,16 @@ final class S3Store implements ObjectStore {
             throw Problem.usage(
                     "target.properties.endpoint must be the store's address, such as https://s3.eu-west-1.amazonaws.com.");
         }
-        String user = config.user();
-        String password = config.password();
-        if (user == null || user.isBlank() || password == null || password.isBlank()) {
-            throw Problem.usage(
-                    "An s3:// target needs target.user and target.password: the access key and its secret. Add them.");
-        }
+        credentials(config);
         String pathStyle = properties.getOrDefault("path-style", "true");
         if (!pathStyle.matches("(?i)true|false")) {
             throw Problem.usage("target.properties.path-style must be true or false.");
         }
-        String token = properties.get("session-token");
         // All that the SDK would otherwise look up, in profiles, the environment or instance metadata, is fixed here.
         client = S3Client.builder()
                 .endpointOverride(URI.create(endpoint))
                 .region(Region.of(properties.getOrDefault("region", "us-east-1")))
-                .credentialsProvider(StaticCredentialsProvider.create(
-                        token == null
-                                ? AwsBasicCredentials.create(user, password.strip())
-                                : AwsSessionCredentials.create(user, password.strip(), token)))
+                .credentialsProvider(() -> credentials(config.current()))
                 .defaultsMode(DefaultsMode.LEGACY)
                 .overrideConfiguration(
                         all -> all.defaultProfileFile(ProfileFile.aggregator().build()))
@@ -84,6 +75,20 @@ final class S3Store implements ObjectStore {
                 .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
                 .serviceConfiguration(s3 -> s3.chunkedEncodingEnabled(false))
                 .build();
+    }
+
+    /** Asked for with each request, so that keys in files can be rotated. */
+    private static AwsCredentials credentials(DatabaseConfig config) {
+        String user = config.user();
+        String password = config.password();
+        if (user == null || user.isBlank() || password == null || password.isBlank()) {
+            throw Problem.usage(
+                    "An s3:// target needs target.user and target.password: the access key and its secret. Add them.");
+        }
+        String token = properties(config).get("session-token");
+        return token == null
+                ? AwsBasicCredentials.create(user, password.strip())
+                : AwsSessionCredentials.create(user, password.strip(), token);
     }
 
     private static Map<String, String> properties(DatabaseConfig config) {

@@ -24,9 +24,10 @@ import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 
 /** Debezium's PostgreSQL connector, set up from the source's own URL and login. */
-record PostgresConnect(DatabaseConfig login, Dialect dialect, Function<String, Slot> slots) implements Connect {
+record PostgresConnect(DatabaseConfig source, Dialect dialect, Function<String, Slot> slots) implements Connect {
     @Override
     public Map<String, String> settings(Connection connection) throws SQLException {
+        DatabaseConfig login = source.current();
         Properties given = new Properties();
         given.putAll(dialect.driverDefaults(login.url()));
         given.putAll(login.properties());

@@ -22,12 +22,13 @@ import org.jspecify.annotations.Nullable;
  * Debezium's SQL Server connector, set up from the source's own URL and login. It reads the tables' structure at each
  * start and keeps no history of it: a capture instance never gains a column, and a new one starts with a sweep.
  */
-record SqlServerConnect(DatabaseConfig login, Dialect dialect) implements Connect {
+record SqlServerConnect(DatabaseConfig source, Dialect dialect) implements Connect {
     /** Their values in a change table are not what Tideline's own query gives, or are NULL in a changed row. */
     private static final Set<String> READ_BY_KEY = Set.of("text", "ntext", "image", "xml");
 
     @Override
     public Map<String, String> settings(Connection connection) throws SQLException {
+        DatabaseConfig login = source.current();
         Map<String, String> given = new LinkedHashMap<>(dialect.driverDefaults(login.url()));
         given.putAll(login.properties());
         Optional.ofNullable(login.user()).ifPresent(user -> given.put("user", user));

@@ -4,6 +4,8 @@ import dev.tideline.common.Problem;
 import dev.tideline.common.Threads;
 import dev.tideline.common.config.Secrets;
 import dev.tideline.common.db.Database;
+import dev.tideline.common.db.Failure;
+import dev.tideline.common.db.LoginBackoff;
 import dev.tideline.common.model.TableName;
 import dev.tideline.producer.cdc.log.ChangeLog;
 import dev.tideline.producer.cdc.log.Connect;
@@ -62,6 +64,7 @@ public final class LogStream implements AutoCloseable {
     private @Nullable Engine engine;
     private Set<Inbox> served = Set.of();
     private Instant healthyAt = Instant.MAX;
+    private final LoginBackoff logins = new LoginBackoff();
     private Instant confirmAt = Instant.EPOCH;
     private Instant nudgeAt = Instant.now().plus(NUDGE_EVERY);
 
@@ -98,10 +101,7 @@ public final class LogStream implements AutoCloseable {
         if (error == null || failures.get() < 2) {
             return;
         }
-        Throwable cause = error;
-        while (!(cause instanceof SQLException) && cause.getCause() != null) {
-            cause = cause.getCause();
-        }
+        Throwable cause = causeOf(error);
         if (cause instanceof SQLException sql && database.classify(sql).isPassing()) {
             throw sql;
         }
@@ -110,12 +110,18 @@ public final class LogStream implements AutoCloseable {
         }
         throw Problem.failed(
                 "The change log cannot be read: %s. Run `tideline check`, or set TIDELINE_LIBRARY_LOG=info for the connector's own account."
-                        .formatted(Secrets.mask(String.valueOf(cause.getMessage())
+                        .formatted(Secrets.maskQuoted(String.valueOf(cause.getMessage())
                                         .lines()
                                         .findFirst()
                                         .orElse(""))
                                 .replaceFirst("\\.$", "")),
                 error);
+    }
+
+    /** The database's own error, or else the first cause. */
+    private static Throwable causeOf(Throwable error) {
+        Throwable cause = error.getCause();
+        return error instanceof SQLException || cause == null ? error : causeOf(cause);
     }
 
     private void keep() {
@@ -154,6 +160,7 @@ public final class LogStream implements AutoCloseable {
         } else if (running != null && due) {
             if (healthyAt.isBefore(now)) {
                 failures.set(0);
+                logins.accepted();
             }
             if (nudgeAt.isBefore(now)) {
                 nudgeAt = now.plus(NUDGE_EVERY);
@@ -169,6 +176,7 @@ public final class LogStream implements AutoCloseable {
     private void start() throws SQLException {
         Connect connect = log.connect();
         Map<String, String> connector = database.read(connect::settings);
+        logins.attempt(List.of(connector), Instant.now());
         Map<Inbox, Point> points = new HashMap<>();
         inboxes.forEach(inbox -> points.put(inbox, inbox.reached()));
         points.keySet().removeIf(inbox -> !inbox.isOpen());
@@ -189,6 +197,9 @@ public final class LogStream implements AutoCloseable {
     private void failed(Throwable error) {
         LOG.debug("The change log's engine failed", error);
         failure = error;
+        if (causeOf(error) instanceof SQLException sql && database.classify(sql) == Failure.LOGIN) {
+            logins.refused(sql, Instant.now());
+        }
         stop();
         startAfter = Instant.now().plusMillis(250L << Math.min(failures.getAndIncrement(), 7));
     }
