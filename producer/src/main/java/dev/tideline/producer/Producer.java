@@ -70,7 +70,11 @@ public final class Producer implements Worker {
 
     private List<TableOutcome> persevere() {
         Instant giveUp = Instant.MAX;
-        try (Reporter reporter = new Reporter(pipeline.state(), source.service(), Heartbeat.STANDBY)) {
+        try (Reporter reporter = new Reporter(
+                pipeline.state(),
+                source.service(),
+                Heartbeat.STANDBY,
+                source.filter().patterns())) {
             do {
                 Map<TableName, Tally> before = Map.copyOf(published);
                 try {

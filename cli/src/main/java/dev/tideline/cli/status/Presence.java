@@ -1,5 +1,6 @@
 package dev.tideline.cli.status;
 
+import dev.tideline.common.model.TableName;
 import dev.tideline.common.state.Heartbeat;
 import dev.tideline.common.state.Service;
 import dev.tideline.streams.view.Views;
@@ -41,6 +42,11 @@ public record Presence(
                 active == 0
                         && last.filter(beat -> beat.role().equals(Heartbeat.ACTIVE))
                                 .isPresent());
+    }
+
+    /** Leaves out the processes whose {@code --table} leaves out this table. */
+    static Presence of(Service service, List<Heartbeat> beats, Instant now, TableName table) {
+        return of(service, beats.stream().filter(beat -> beat.covers(table)).toList(), now);
     }
 
     public Service service() {

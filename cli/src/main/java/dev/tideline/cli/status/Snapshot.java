@@ -7,7 +7,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A pipeline at one moment. This is also what {@code status --json} prints. */
-public record Snapshot(String pipeline, Instant at, List<Presence> services, List<Line> tables) {
+public record Snapshot(String pipeline, Instant at, List<Presence> services, List<Line> tables, List<Gap> gaps) {
     /**
      * One table on its way to one target.
      *

@@ -44,7 +44,7 @@ public final class StatusCommand extends ConfiguredCommand {
     protected int run(Session session) {
         Snapshot snapshot =
                 narrowed(session.own(new Survey(session.publishedPipeline())).take(tables.filter()));
-        List<String> alarms = alarms(snapshot, session.config().hasTarget());
+        List<String> alarms = alarms(snapshot, session.config().hasTarget() || target != null);
         if (json.isSet()) {
             session.terminal().printJson(snapshot);
         } else {
@@ -72,7 +72,10 @@ public final class StatusCommand extends ConfiguredCommand {
                         .filter(service -> service.section().equals("source")
                                 || service.name().equals(name))
                         .toList(),
-                all.tables().stream().filter(line -> name.equals(line.target())).toList());
+                all.tables().stream().filter(line -> name.equals(line.target())).toList(),
+                all.gaps().stream()
+                        .filter(gap -> gap.target() == null || name.equals(gap.target()))
+                        .toList());
     }
 
     /** A service that was stopped on purpose is no alarm by itself: that is how a pipeline looks between two runs. */
@@ -92,10 +95,11 @@ public final class StatusCommand extends ConfiguredCommand {
                     line -> Duration.ofSeconds(line.lagSeconds()).compareTo(limit) > 0,
                     "More than %s behind".formatted(Durations.format(limit)),
                     alarms);
-            if (expectsTarget && snapshot.tables().stream().allMatch(line -> line.target() == null)) {
-                alarms.add("No target has applied anything yet. Start `tideline consume`.");
-            }
         }
+        snapshot.gaps().stream()
+                .filter(gap -> expectsTarget || gap.kind() != Gap.Kind.NO_CONSUMER)
+                .forEach(gap -> alarms.add(gap.reason()));
+
         return alarms;
     }
 

@@ -39,11 +39,6 @@ record StatusText(Snapshot snapshot) {
         out.println();
         snapshot.services().forEach(service -> out.println(service.title() + ": " + describe(service)));
 
-        if (snapshot.services().stream().noneMatch(service -> service.section().equals("target"))) {
-            out.println(
-                    "No consumer has run, so these states are the producer's alone. `tideline consume` starts one.");
-        }
-
         Map<String, Set<String>> advice = new LinkedHashMap<>();
         for (Snapshot.Line line : snapshot.tables()) {
             Optional.ofNullable(line.audit())
@@ -63,6 +58,7 @@ record StatusText(Snapshot snapshot) {
                                 text -> new LinkedHashSet<>())
                         .add(line.table()));
         advice.forEach((text, tables) -> out.printf("%n%s: %s%n", some(List.copyOf(tables)), Secrets.mask(text)));
+        snapshot.gaps().forEach(gap -> out.printf("%n%s%n  Next: %s%n", gap.reason(), gap.next()));
     }
 
     /** The first few names, and how many more there are. */

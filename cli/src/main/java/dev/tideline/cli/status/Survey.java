@@ -3,16 +3,19 @@ package dev.tideline.cli.status;
 import static java.util.Objects.requireNonNull;
 
 import dev.tideline.common.Threads;
+import dev.tideline.common.config.TablePattern;
 import dev.tideline.common.kafka.Topic;
 import dev.tideline.common.kafka.Topics;
 import dev.tideline.common.model.TableName;
 import dev.tideline.common.service.TableFilter;
+import dev.tideline.common.state.Heartbeat;
 import dev.tideline.common.state.Key;
 import dev.tideline.common.state.Pipeline;
 import dev.tideline.common.state.Run;
 import dev.tideline.common.state.Service;
 import dev.tideline.common.state.TableState;
 import dev.tideline.common.state.TableStatus;
+import dev.tideline.consumer.stream.Awaited;
 import dev.tideline.producer.flow.Shift;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.common.TopicPartition;
@@ -53,7 +57,8 @@ public final class Survey implements AutoCloseable {
         List<Presence> services = services(published).stream()
                 .map(service -> Presence.of(service, pipeline.state().all(Key.heartbeats(service)), now))
                 .toList();
-        List<Captured> tables = filter.select(captured(services, published), Captured::table);
+        List<Captured> all = captured(services, published, now);
+        List<Captured> tables = filter.select(all, Captured::table);
 
         Map<TableName, Topic> topics = topics(tables);
         Map<TopicPartition, Long> ends =
@@ -61,7 +66,7 @@ public final class Survey implements AutoCloseable {
         List<Map<TableName, TargetSurvey.Reading>> readings = services.stream()
                 .filter(service -> service.section().equals("target"))
                 .map(consumer -> targets.computeIfAbsent(consumer.name(), name -> new TargetSurvey(pipeline, name))
-                        .read(consumer, topics, ends))
+                        .read(topics, ends))
                 .toList();
 
         List<Snapshot.Line> lines = new ArrayList<>();
@@ -76,7 +81,47 @@ public final class Survey implements AutoCloseable {
                     .toList();
             lines.addAll(taken.isEmpty() ? List.of(line(table, end, null, now)) : taken);
         }
-        return new Snapshot(pipeline.names().pipeline(), now.truncatedTo(ChronoUnit.MILLIS), services, lines);
+        return new Snapshot(
+                pipeline.names().pipeline(),
+                now.truncatedTo(ChronoUnit.MILLIS),
+                services,
+                lines,
+                gaps(services, all, lines, topics, filter));
+    }
+
+    private List<Gap> gaps(
+            List<Presence> services,
+            List<Captured> all,
+            List<Snapshot.Line> lines,
+            Map<TableName, Topic> topics,
+            TableFilter filter) {
+        List<Gap> gaps = new ArrayList<>();
+        List<String> lost = all.stream()
+                .filter(table -> table.state() != null && table.status() != null)
+                .map(Captured::table)
+                .filter(table -> filter.includes(table) && !topics.containsKey(table))
+                .map(TableName::toString)
+                .toList();
+        if (!lost.isEmpty()) {
+            gaps.add(Gap.noTopic(lost));
+        } else if (!topics.isEmpty() && lines.stream().allMatch(line -> line.target() == null)) {
+            gaps.add(Gap.noConsumer());
+        }
+        for (Presence consumer : services.stream()
+                .filter(service -> service.section().equals("target"))
+                .toList()) {
+            List<String> awaited = pipeline.state().get(Awaited.of(consumer.name())).stream()
+                    .flatMap(stored -> stored.names().stream())
+                    .map(TablePattern::parse)
+                    .filter(name -> filter.includes(name.literal())
+                            && all.stream().map(Captured::table).noneMatch(name::matches))
+                    .map(TablePattern::toString)
+                    .toList();
+            if (!awaited.isEmpty()) {
+                gaps.add(Gap.notPublished(consumer.name(), awaited));
+            }
+        }
+        return gaps;
     }
 
     /** Each service has a group in Kafka, so deleting a target's group retires it. */
@@ -99,20 +144,22 @@ public final class Survey implements AutoCloseable {
         return services;
     }
 
-    private List<Captured> captured(List<Presence> services, List<TableState> published) {
+    private List<Captured> captured(List<Presence> services, List<TableState> published, Instant now) {
         List<Captured> tables = new ArrayList<>();
         for (Presence producer : services.stream()
                 .filter(service -> service.section().equals("source"))
                 .toList()) {
+            List<Heartbeat> beats = pipeline.state().all(Key.heartbeats(producer.service()));
+            Function<TableName, Presence> presence = table -> Presence.of(producer.service(), beats, now, table);
             Map<TableName, TableStatus> statuses = new HashMap<>();
             pipeline.state()
                     .all(Key.statuses(producer.service()))
                     .forEach(status -> statuses.put(status.table(), status));
             published.stream()
                     .filter(table -> table.source().equals(producer.name()))
-                    .forEach(table ->
-                            tables.add(new Captured(table.table(), producer, statuses.remove(table.table()), table)));
-            statuses.forEach((table, status) -> tables.add(new Captured(table, producer, status, null)));
+                    .forEach(table -> tables.add(new Captured(
+                            table.table(), presence.apply(table.table()), statuses.remove(table.table()), table)));
+            statuses.forEach((table, status) -> tables.add(new Captured(table, presence.apply(table), status, null)));
         }
         tables.sort(Comparator.comparing(table -> table.table().toString(), String.CASE_INSENSITIVE_ORDER));
         return tables;

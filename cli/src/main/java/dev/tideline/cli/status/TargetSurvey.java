@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tideline.common.kafka.Topic;
 import dev.tideline.common.model.TableName;
+import dev.tideline.common.state.Heartbeat;
 import dev.tideline.common.state.Key;
 import dev.tideline.common.state.Pipeline;
 import dev.tideline.common.state.Service;
@@ -45,7 +46,9 @@ final class TargetSurvey implements AutoCloseable {
     }
 
     /** The tables that this target has reported on, among those with a topic. */
-    Map<TableName, Reading> read(Presence consumer, Map<TableName, Topic> topics, Map<TopicPartition, Long> ends) {
+    Map<TableName, Reading> read(Map<TableName, Topic> topics, Map<TopicPartition, Long> ends) {
+        List<Heartbeat> beats = pipeline.state().all(Key.heartbeats(service));
+        Instant heard = Instant.now();
         List<TableStatus> statuses = pipeline.state().all(Key.statuses(service)).stream()
                 .filter(status -> topics.containsKey(status.table()))
                 .toList();
@@ -71,6 +74,7 @@ final class TargetSurvey implements AutoCloseable {
                 done += oldest.containsKey(partition) ? Math.min(end, applied.getOrDefault(partition, 0L)) : end;
             }
             Duration lag = Duration.between(since, now);
+            Presence consumer = Presence.of(service, beats, heard, status.table());
             Optional<AuditResult> audit =
                     pipeline.state().get(AuditResult.of(service.name()).of(status.table()));
             readings.put(

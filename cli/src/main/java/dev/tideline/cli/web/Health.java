@@ -8,12 +8,13 @@ import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * Decides whether a process gets on with its work. A paused table does not count against it: a restart would not mend
- * that table, and would interrupt the others.
+ * Decides whether a process gets on with its work. A paused table does not count against it while others flow: a
+ * restart would not fix that table, and would interrupt the rest.
  */
 final class Health {
     /** Long enough for a deadlock to pass, or for a standby to take over. */
@@ -38,6 +39,17 @@ final class Health {
         for (Service service : own) {
             if (snapshot.services().stream().noneMatch(seen -> seen.service().equals(service) && seen.active() > 0)) {
                 now.add("No process of %s %s is at work.".formatted(service.section(), service.name()));
+            }
+            List<Snapshot.Line> its = snapshot.tables().stream()
+                    .filter(line -> line.state() != Standing.RETIRED)
+                    .filter(line ->
+                            service.name().equals(service.section().equals("source") ? line.source() : line.target()))
+                    .toList();
+            if (!its.isEmpty()
+                    && its.stream()
+                            .allMatch(line ->
+                                    line.state().isStuck() && line.culprit().equals(Optional.of(service)))) {
+                now.add("Every table of %s %s is stuck.".formatted(service.section(), service.name()));
             }
         }
         since.keySet().retainAll(now);

@@ -1,6 +1,7 @@
 package dev.tideline.cli.web;
 
 import dev.tideline.cli.status.AuditLine;
+import dev.tideline.cli.status.Gap;
 import dev.tideline.cli.status.Presence;
 import dev.tideline.cli.status.Snapshot;
 import io.micrometer.core.instrument.Counter;
@@ -28,6 +29,15 @@ final class Metrics {
         try {
             Tags pipeline = Tags.of("pipeline", snapshot.pipeline());
             snapshot.services().forEach(service -> metrics.add(pipeline, service));
+            for (Gap.Kind kind : Gap.Kind.values()) {
+                metrics.gauge(
+                        "gaps",
+                        "Faults that are no one table's state",
+                        pipeline.and("kind", kind.toString()),
+                        snapshot.gaps().stream()
+                                .filter(gap -> gap.kind() == kind)
+                                .count());
+            }
             Set<List<String>> seen = new HashSet<>();
             for (Snapshot.Line line : snapshot.tables()) {
                 Tags table = pipeline.and("table", line.table());

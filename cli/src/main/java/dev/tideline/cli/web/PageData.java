@@ -1,5 +1,6 @@
 package dev.tideline.cli.web;
 
+import dev.tideline.cli.status.Gap;
 import dev.tideline.cli.status.PastRun;
 import dev.tideline.cli.status.Presence;
 import dev.tideline.cli.status.Snapshot;
@@ -16,6 +17,7 @@ record PageData(
         Instant at,
         List<Presence> services,
         List<Table> tables,
+        List<Gap> gaps,
         List<History.Point> history,
         List<PastRun> runs) {
     private static final int RUNS = 8;
@@ -48,6 +50,7 @@ record PageData(
                 snapshot.at(),
                 snapshot.services(),
                 snapshot.tables().stream().map(PageData::table).toList(),
+                snapshot.gaps(),
                 history,
                 shown);
     }

@@ -23,7 +23,7 @@ record Pages(Monitor monitor) {
             case "/page.json" ->
                 monitor.fresh()
                         .map(snapshot -> Reply.json(200, PageData.of(snapshot, monitor.history(), monitor.runs())))
-                        .orElse(Reply.text(503, UNREAD));
+                        .orElse(Reply.json(503, Map.of("problem", UNREAD)));
             case "/metrics" ->
                 monitor.fresh()
                         .map(snapshot -> new Reply(200, Metrics.TYPE, Metrics.of(snapshot)))

@@ -8,6 +8,8 @@ const TONES = {
 const BY_CONCERN = Object.keys(TONES);
 const MOST_ADVICE = 6;
 const POLL_MILLIS = 2000;
+const FROZEN_MILLIS = 40000; // The service reads the pipeline at least every 15 s.
+const GAPS = { 'no-consumer': 'Nothing is applying the changes', 'not-published': 'A table is not published', 'no-topic': 'A topic is gone' };
 
 const byId = id => document.getElementById(id);
 const count = value => Math.round(value).toLocaleString('en');
@@ -15,6 +17,7 @@ const compact = new Intl.NumberFormat('en', { notation: 'compact' }).format;
 const plural = (n, noun) => `${count(n)} ${noun}${n === 1 ? '' : 's'}`;
 const between = (from, to) => (Date.parse(to) - Date.parse(from)) / 1000;
 const words = state => state.replace('-', ' ');
+const utc = time => `${time.slice(0, 19).replace('T', ' ')} UTC`;
 
 function span(seconds) {
   const whole = Math.max(0, Math.round(seconds));
@@ -54,16 +57,18 @@ function showServices({ services }) {
     standby ? `, ${standby} on standby` : '')));
 }
 
-function showSummary({ pipeline, tables }) {
+function showSummary({ pipeline, tables, gaps }) {
   const names = test => new Set(tables.filter(test).map(line => line.table)).size;
   const troubled = names(line => line.rejects || ['bad', 'warn'].includes(TONES[line.state]));
   const loading = names(line => line.state === 'loading');
-  const [tone, verdict] = troubled ? [names(line => TONES[line.state] === 'bad') ? 'bad' : 'warn', `${plural(troubled, 'table')} ${troubled === 1 ? 'needs' : 'need'} attention`]
-    : loading ? ['busy', `Loading ${plural(loading, 'table')}`]
-      : tables.length ? ['good', 'Every table is keeping up'] : ['quiet', 'Nothing is published yet'];
+  const [tone, verdict] = stale ? ['quiet', 'The present state is not known']
+    : troubled ? [names(line => TONES[line.state] === 'bad') ? 'bad' : 'warn', `${plural(troubled, 'table')} ${troubled === 1 ? 'needs' : 'need'} attention`]
+      : gaps.length ? ['warn', GAPS[gaps[0].kind]]
+        : loading ? ['busy', `Loading ${plural(loading, 'table')}`]
+          : names(line => line.state === 'idle') ? ['good', 'Every table is keeping up'] : ['quiet', 'Nothing is being published'];
   Object.assign(byId('verdict'), { className: tone, textContent: verdict });
   byId('pipeline').textContent = pipeline;
-  document.title = `${troubled ? `(${troubled}) ` : ''}${pipeline} · Tideline`;
+  document.title = `${stale ? '(stale) ' : troubled || gaps.length ? `(${troubled + gaps.length}) ` : ''}${pipeline} · Tideline`;
   byId('tally').textContent = BY_CONCERN.map(state => [names(line => line.state === state), state])
     .filter(([n]) => n).map(([n, state]) => `${count(n)} ${words(state)}`).join(' · ');
   const most = key => tables.reduce((high, line) => Math.max(high, line[key]), 0);
@@ -74,8 +79,8 @@ function showSummary({ pipeline, tables }) {
 }
 
 // One card for each cause, however many tables share it.
-function showAdvice({ tables }) {
-  const causes = new Map();
+function showAdvice({ tables, gaps }) {
+  const causes = new Map(gaps.map(gap => [JSON.stringify([gap.kind, gap.reason, gap.next]), new Set()]));
   const add = (table, ...cause) => causes.set(JSON.stringify(cause), (causes.get(JSON.stringify(cause)) ?? new Set()).add(table));
   tables.filter(line => ['bad', 'warn'].includes(TONES[line.state])).forEach(line => add(line.table, line.state, line.reason, line.next));
   tables.filter(line => line.rejects).forEach(line => add(line.table, 'rejects', 'The target refused some rows. They are kept until they land.', '`tideline rejects list` says which and why.'));
@@ -137,6 +142,8 @@ function showRuns({ at, runs }) {
 }
 
 let latest;
+let changedAt;
+let stale = false;
 
 function show() {
   if (!latest) return;
@@ -145,25 +152,38 @@ function show() {
     .sort((a, b) => BY_CONCERN.indexOf(a.state) - BY_CONCERN.indexOf(b.state) || b.rejects - a.rejects);
   showServices(latest);
   showSummary(latest);
-  showAdvice({ tables });
+  showAdvice({ tables, gaps: latest.gaps });
   showChart('throughput', latest.history, ['published', 'applied'], compact, 10);
   showChart('lag', latest.history, ['captureLag', 'applyLag'], span, 10);
   showTables({ at: latest.at, tables });
   showRuns(latest);
-  byId('updated').textContent = `As of ${latest.at.slice(0, 19).replace('T', ' ')} UTC`;
+  byId('updated').textContent = `As of ${utc(latest.at)}`;
+}
+
+// Returns what is wrong, if anything. A proxy may answer in the service's place, with any status and any body.
+async function load() {
+  let reply;
+  try {
+    reply = await fetch('page.json', { signal: AbortSignal.timeout(10000) });
+  } catch {
+    return 'The service does not answer. Check that it is running.';
+  }
+  const data = await reply.json().catch(() => null);
+  if (!reply.ok || !Array.isArray(data?.tables)) {
+    return typeof data?.problem === 'string' ? data.problem
+      : `The answer (HTTP ${reply.status}) is not the service's. Check the service, and any proxy before it.`;
+  }
+  if (data.at !== latest?.at) changedAt = performance.now();
+  latest = data;
+  return performance.now() - changedAt > FROZEN_MILLIS ? 'The same answer keeps coming. Check for a cache before the service.' : '';
 }
 
 async function refresh() {
-  let trouble = '';
-  try {
-    const reply = await fetch('page.json', { signal: AbortSignal.timeout(10000) });
-    if (reply.ok) latest = await reply.json();
-    else trouble = await reply.text();
-  } catch {
-    trouble = 'The service does not answer. Check that it is running.';
-  }
-  Object.assign(byId('stale'), { hidden: !trouble, textContent: trouble && `${trouble} What follows may be out of date.` });
+  const trouble = await load();
   setTimeout(refresh, POLL_MILLIS);
+  stale = trouble !== '';
+  const since = latest ? `This page has been stale since ${utc(latest.at)}.` : 'This page has no data.';
+  Object.assign(byId('stale'), { hidden: !stale, textContent: stale ? `${since} ${trouble}` : '' });
   show();
 }
 

@@ -1,6 +1,7 @@
 package dev.tideline.common.state;
 
 import dev.tideline.common.Threads;
+import dev.tideline.common.config.TablePattern;
 import dev.tideline.common.model.TableName;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,6 +27,7 @@ public final class Reporter implements AutoCloseable {
 
     private final StateStore state;
     private final Service service;
+    private final @Nullable List<String> only;
     private final String process = UUID.randomUUID().toString().substring(0, 8);
     private final Map<TableName, TableStatus> latest = new ConcurrentHashMap<>();
     private final Map<TableName, TableStatus> unsent = new ConcurrentHashMap<>();
@@ -33,8 +35,12 @@ public final class Reporter implements AutoCloseable {
     private volatile String role;
     private @Nullable Heartbeat sent;
 
+    /** @param only the tables that this process is limited to; empty if it works on all */
     @SuppressWarnings("FutureReturnValueIgnored") // The task handles its own errors.
-    public Reporter(StateStore state, Service service, String role) {
+    public Reporter(StateStore state, Service service, String role, List<TablePattern> only) {
+        this.only = only.isEmpty()
+                ? null
+                : only.stream().map(TablePattern::toString).toList();
         this.state = state;
         this.service = service;
         this.role = role;
@@ -85,7 +91,7 @@ public final class Reporter implements AutoCloseable {
         List<ProducerRecord<byte[], byte[]>> records = new ArrayList<>();
         statuses.forEach(
                 status -> records.add(state.record(Key.statuses(service).of(status.table()), status)));
-        Heartbeat beat = new Heartbeat(process, role, Instant.now());
+        Heartbeat beat = new Heartbeat(process, role, Instant.now(), only);
         boolean due = sent == null
                 || !sent.role().equals(beat.role())
                 || sent.at().plus(Heartbeat.EVERY).isBefore(beat.at());

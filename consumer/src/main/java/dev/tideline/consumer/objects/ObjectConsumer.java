@@ -77,7 +77,7 @@ public final class ObjectConsumer implements Worker {
         Positions positions = new Positions(membership.consumer(), pipeline.state(), service, store.identity());
         target = new PartitionWriter.Target(pipeline, store, positions, settings.flush(), () -> stopped);
         goal = new Goal(pipeline, service, positions);
-        reporter = new Reporter(pipeline.state(), service, Heartbeat.ACTIVE);
+        reporter = new Reporter(pipeline.state(), service, Heartbeat.ACTIVE, filter.patterns());
     }
 
     @Override

@@ -42,7 +42,6 @@ public final class ConsumerWorker implements Worker {
     private static final Logger LOG = LoggerFactory.getLogger(ConsumerWorker.class);
     private static final Duration REPORT_EVERY = Duration.ofMillis(250);
 
-    private static final Duration PUBLISHED_WITHIN = Duration.ofSeconds(20);
     private static final String UNPUBLISHED =
             "target.tables names it, but the pipeline has not published it. Check its name, and that the producer has run.";
 
@@ -92,7 +91,7 @@ public final class ConsumerWorker implements Worker {
         Runnable unwatch = state.watch(Handover.of(target.name()), () -> handedOver.set(true));
         // A short wait, because a partition that resumes cannot be fetched until the fetch under way returns.
         Map<String, Object> settings = Map.of("group.id", target.group().name(), "fetch.max.wait.ms", 100);
-        try (Reporter reporter = new Reporter(state, target.service(), Heartbeat.ACTIVE);
+        try (Reporter reporter = new Reporter(state, target.service(), Heartbeat.ACTIVE, filter.patterns());
                 Lanes lanes = new Lanes(target.pipeline().cluster().newConsumer(settings), this::laneFor)) {
             try {
                 return serve(lanes, reporter);
@@ -109,7 +108,9 @@ public final class ConsumerWorker implements Worker {
     private List<TableOutcome> serve(Lanes lanes, Reporter reporter) {
         LOG.debug("Applying {} to target {}", target.pipeline().names().pipeline(), target.name());
         CatchUp catchUp = null;
-        Instant warnAt = Instant.now().plus(PUBLISHED_WITHIN);
+        if (alone && !finishing) {
+            roster.unpublished().forEach(name -> LOG.info("Waiting for a producer to publish {}", name));
+        }
         while (!stopping) {
             if (fatal != null) {
                 throw fatal;
@@ -120,10 +121,7 @@ public final class ConsumerWorker implements Worker {
                 catchUp = new CatchUp(target, tally, roster.byTopic().values());
                 lanes.all().values().forEach(Lane::tryAgain);
             }
-            if (warnAt.isBefore(Instant.now()) && !finishing) {
-                roster.unpublished().forEach(name -> LOG.warn("{}: {}", name, UNPUBLISHED));
-                warnAt = Instant.MAX;
-            }
+
             boolean busy = tend(lanes);
             if (catchUp != null && catchUp.isDone(lanes)) {
                 audited = Workload.audited(lanes);

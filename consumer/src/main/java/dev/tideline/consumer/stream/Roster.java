@@ -18,12 +18,14 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -43,6 +45,8 @@ final class Roster implements AutoCloseable {
     private volatile Routes routes;
     private volatile Map<String, Published> byTopic = Map.of();
     private Map<TableName, Pause> refused = Map.of();
+    private @Nullable Routes announced;
+    private List<TablePattern> awaited = List.of();
     private long updateAt = System.nanoTime();
 
     @SuppressWarnings("FutureReturnValueIgnored") // The task handles its own errors.
@@ -67,9 +71,16 @@ final class Roster implements AutoCloseable {
 
     /** The configured names that are neither a wildcard nor a published table. */
     List<TablePattern> unpublished() {
-        List<TableState> published = target.pipeline().state().all(Key.TABLES);
-        return routes.rules().patterns().stream()
-                .filter(pattern -> !pattern.isWildcard() && filter.includes(pattern.literal()))
+        return unpublished(routes.rules().patterns()).stream()
+                .filter(pattern -> filter.includes(pattern.literal()))
+                .toList();
+    }
+
+    private List<TablePattern> unpublished(List<TablePattern> names) {
+        List<TableState> published =
+                names.isEmpty() ? List.of() : target.pipeline().state().all(Key.TABLES);
+        return names.stream()
+                .filter(pattern -> !pattern.isWildcard())
                 .filter(pattern -> published.stream().noneMatch(table -> pattern.matches(table.table())))
                 .toList();
     }
@@ -105,10 +116,25 @@ final class Roster implements AutoCloseable {
                         && routes.of(status.table()).isEmpty())
                 .map(status -> state.record(statuses.of(status.table()), null))
                 .toList());
+        announceAwaited(state);
         byTopic = taken;
         refused = clashing;
         updateAt = System.nanoTime() + all.size() * REST_FOR_EACH_TABLE.toNanos();
         return true;
+    }
+
+    /** Lets {@code status} show a misspelled name, which no wait could tell from a slow producer. */
+    @SuppressWarnings("ReferenceEquality") // Each reading of the list is a new object.
+    private void announceAwaited(StateStore state) {
+        Routes now = routes;
+        awaited = unpublished(now == announced ? awaited : now.rules().patterns());
+        announced = now;
+        Awaited names = awaited.isEmpty()
+                ? null
+                : new Awaited(awaited.stream().map(TablePattern::toString).toList());
+        if (!state.get(Awaited.of(target.name())).equals(Optional.ofNullable(names))) {
+            state.put(Awaited.of(target.name()), names);
+        }
     }
 
     private void reread() {

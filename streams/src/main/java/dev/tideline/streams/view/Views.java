@@ -29,7 +29,7 @@ public final class Views implements Worker {
     public Views(Pipeline pipeline, List<ViewSpec> views, Path stateDir) {
         local = LocalState.open(stateDir);
         this.pipeline = pipeline;
-        reporter = new Reporter(pipeline.state(), Service.source(SOURCE), Heartbeat.ACTIVE);
+        reporter = new Reporter(pipeline.state(), Service.source(SOURCE), Heartbeat.ACTIVE, List.of());
         runners = views.stream()
                 .map(view -> new ViewRunner(pipeline, view, local, reporter))
                 .toList();

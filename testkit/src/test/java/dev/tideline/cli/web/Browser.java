@@ -8,6 +8,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -19,6 +20,11 @@ final class Browser {
 
     /** The page once its scripts have run. Skips the test where there is no Chromium. */
     static String render(String url, Path folder) throws IOException {
+        return render(url, folder, Duration.ofMillis(1500));
+    }
+
+    /** The page after this much time on its own clock, which skips ahead whenever the page is idle. */
+    static String render(String url, Path folder, Duration open) throws IOException {
         Optional<Path> chromium = Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
                 .flatMap(place -> Stream.of("chromium", "chromium-browser").map(name -> Path.of(place, name)))
                 .filter(Files::isExecutable)
@@ -37,7 +43,7 @@ final class Browser {
                 "--disable-component-update",
                 "--disable-sync",
                 "--user-data-dir=" + Files.createTempDirectory(folder, "profile"),
-                "--virtual-time-budget=1500",
+                "--virtual-time-budget=" + open.toMillis(),
                 "--dump-dom",
                 url));
         if (System.getProperty("user.name").equals("root")) {
