@@ -11,6 +11,7 @@ import dev.tideline.common.config.Sweep;
 import dev.tideline.common.db.Condition;
 import dev.tideline.common.db.Database;
 import dev.tideline.common.db.TableReader;
+import dev.tideline.common.model.TableName;
 import dev.tideline.common.service.TableFilter;
 import dev.tideline.producer.cdc.ChangeLogs;
 import dev.tideline.producer.cdc.log.Need;
@@ -29,10 +30,12 @@ final class SourceChecks {
     private final Database database;
     private final SourceConfig config;
     private final Rights rights;
+    private final SourceTables sourceTables;
 
     SourceChecks(Database database, SourceConfig config) {
         this.database = database;
         this.config = config;
+        this.sourceTables = new SourceTables(database, config.tables());
         this.rights = new Rights(database);
     }
 
@@ -47,6 +50,9 @@ final class SourceChecks {
         list.check("row security", this::policiesSeen);
         list.each("row security", tables, Selection::name, this::allVisible);
         list.each("source keys", tables, Selection::name, this::keyed);
+        List<Selection> parents =
+                tables.stream().filter(Selection::excludesChildren).toList();
+        list.each("child tables", parents, Selection::name, this::childrenListed);
         list.each("watermark indexes", polled, Selection::name, this::watermarkIndexed);
         list.each("deletes", tables, Selection::name, SourceChecks::deletesSeen);
         if (!polled.isEmpty()) {
@@ -76,7 +82,7 @@ final class SourceChecks {
 
     private List<Finding> resolve(TableFilter filter, List<Selection> tables) throws SQLException {
         List<Finding> findings = new ArrayList<>();
-        for (Resolution table : new SourceTables(database, config.tables()).resolve(filter)) {
+        for (Resolution table : sourceTables.resolve(filter)) {
             if (table instanceof Resolution.Refused refused) {
                 findings.add(ERROR.about(
                         table.name(), String.valueOf(refused.problem().getMessage())));
@@ -130,6 +136,23 @@ final class SourceChecks {
                 table.name(),
                 "Its key may repeat or be NULL. A repeat stops the table, and its first load cannot resume. Make the key's columns NOT NULL and unique.",
                 Indexes.create(database.dialect(), table.name(), key, true)));
+    }
+
+    private List<Finding> childrenListed(Selection parent) throws SQLException {
+        List<String> unlisted =
+                database
+                        .read(connection -> database.catalog().inheritance(connection, parent.name()))
+                        .children()
+                        .stream()
+                        .filter(child -> !sourceTables.lists(child))
+                        .map(TableName::toString)
+                        .toList();
+        return unlisted.isEmpty()
+                ? List.of()
+                : List.of(NOTE.about(
+                        parent.name(),
+                        "Only its own rows are copied. To copy those of %s too, add them to source.tables."
+                                .formatted(String.join(", ", unlisted))));
     }
 
     private List<Finding> watermarkIndexed(Selection table) throws SQLException {

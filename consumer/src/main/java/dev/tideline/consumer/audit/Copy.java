@@ -159,7 +159,7 @@ public final class Copy {
     }
 
     boolean hasRows(Connection connection) throws SQLException {
-        return Sql.hasRows(connection, database.dialect(), database.dialect().quote(layout.destination()));
+        return Sql.hasRows(connection, database.dialect(), database.dialect().only(layout.destination()));
     }
 
     /** The current rows, on a connection that the caller holds. */

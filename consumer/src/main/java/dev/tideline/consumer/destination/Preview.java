@@ -112,7 +112,7 @@ public record Preview(
     private static List<String> rowUpsert(TargetEngine engine, Layout layout) {
         Dialect dialect = engine.dialect();
         Function<Store, String> value = store -> "{{" + store.source().name() + "}}";
-        String table = dialect.quote(layout.destination());
+        String table = dialect.only(layout.destination());
         String match = engine.matching(layout.keyFields());
         for (int i = 0; i < layout.key().size(); i++) {
             match = match.replace(RowStatement.slot(i), value.apply(layout.key().get(i)));

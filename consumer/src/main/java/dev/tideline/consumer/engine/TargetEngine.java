@@ -71,7 +71,7 @@ public interface TargetEngine {
     }
 
     default RowStatement deleteSql(TableName table, List<Field> key) {
-        return RowStatement.of("DELETE FROM " + dialect().quote(table) + " WHERE " + matching(key), key);
+        return RowStatement.of("DELETE FROM " + dialect().only(table) + " WHERE " + matching(key), key);
     }
 
     /** A template for {@link RowStatement} that holds for the row whose key is the first values of the bound row. */

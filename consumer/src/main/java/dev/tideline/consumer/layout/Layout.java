@@ -127,7 +127,7 @@ public record Layout(
     public TableReader reader(Dialect dialect) {
         Condition current =
                 own.isEmpty() ? Condition.ALWAYS : Condition.equalTo(dialect, own.get(own.size() - 1), null);
-        return new TableReader(dialect, dialect.quote(destination), fields(), keyPositions(), current)
+        return new TableReader(dialect, dialect.only(destination), fields(), keyPositions(), current)
                 .requiring((connection, atEnd) -> requireVisible(connection, dialect, atEnd));
     }
 

@@ -97,7 +97,7 @@ final class CascadingDeletes {
         for (ForeignKey key : keys(connection, layout.destination())) {
             if (!key.child().equals(key.parent())) {
                 lock(connection, key.child());
-                String parents = engine.dialect().quote(key.parent()) + " t WHERE " + hasChild(key);
+                String parents = engine.dialect().only(key.parent()) + " t WHERE " + hasChild(key);
                 if (Sql.hasRows(connection, engine.dialect(), parents)) {
                     throw Pause.because(
                             "%s must be emptied to be filled again, but %s.".formatted(key.parent(), reason(key)),
@@ -127,7 +127,7 @@ final class CascadingDeletes {
     private String hasChild(ForeignKey key) {
         return "EXISTS (%s)"
                 .formatted(engine.readingNewest(
-                        "SELECT 1 FROM %s c WHERE %s".formatted(engine.dialect().quote(key.child()), on(key))));
+                        "SELECT 1 FROM %s c WHERE %s".formatted(engine.dialect().only(key.child()), on(key))));
     }
 
     /** Holds for a parent {@code t} and its child {@code c}. */
@@ -219,7 +219,7 @@ final class CascadingDeletes {
                     (row, reason) -> reasons.put(new RowId(key.parent(), Values.of(fields, row)), reason);
             TableReader referred = new TableReader(
                     dialect,
-                    dialect.quote(key.parent()),
+                    dialect.only(key.parent()),
                     fields,
                     Values.first(fields.size()),
                     new Condition(hasChild(key), List.of()));
@@ -284,10 +284,7 @@ final class CascadingDeletes {
             }
             String join = "(SELECT %s FROM %s t JOIN %s c ON %s)"
                     .formatted(
-                            String.join(", ", columns),
-                            dialect.quote(key.parent()),
-                            dialect.quote(key.child()),
-                            on(key));
+                            String.join(", ", columns), dialect.only(key.parent()), dialect.only(key.child()), on(key));
             return new TableReader(dialect, join, fields, Values.first(parentKey.size()), Condition.ALWAYS);
         }
     }

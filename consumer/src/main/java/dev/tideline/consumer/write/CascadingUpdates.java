@@ -178,7 +178,7 @@ record CascadingUpdates(TargetEngine engine, Layout layout, SideEffects effects,
         }
         Dialect dialect = engine.dialect();
         Map<Values, Values> found = new HashMap<>();
-        new TableReader(dialect, dialect.quote(key.child()), fields, Values.first(keyFields.size()), Condition.ALWAYS)
+        new TableReader(dialect, dialect.only(key.child()), fields, Values.first(keyFields.size()), Condition.ALWAYS)
                 .lookUp(
                         connection,
                         new ArrayList<>(wanted.values()),
@@ -198,7 +198,7 @@ record CascadingUpdates(TargetEngine engine, Layout layout, SideEffects effects,
                 .collect(joining(", "));
         RowStatement.of(
                         "UPDATE %s SET %s WHERE %s"
-                                .formatted(dialect.quote(key.child()), assignments, engine.matching(keyFields)),
+                                .formatted(dialect.only(key.child()), assignments, engine.matching(keyFields)),
                         fields)
                 .run(connection, changed);
     }
@@ -222,7 +222,7 @@ record CascadingUpdates(TargetEngine engine, Layout layout, SideEffects effects,
         Dialect dialect = engine.dialect();
         return new TableReader(
                 dialect,
-                dialect.quote(key.child()),
+                dialect.only(key.child()),
                 fields,
                 Values.first(key.columns().size()),
                 Condition.ALWAYS);

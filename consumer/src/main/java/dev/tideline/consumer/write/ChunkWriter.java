@@ -144,7 +144,7 @@ public final class ChunkWriter {
         effects.requireVisible(connection, layout);
         cascades.requireNoChildren(connection);
         return triggers.skippingIfTold(
-                connection, c -> Sql.update(c, "DELETE FROM " + engine.dialect().quote(layout.destination())));
+                connection, c -> Sql.update(c, "DELETE FROM " + engine.dialect().only(layout.destination())));
     }
 
     private Written land(Connection connection, List<Row> given, Clashes clashes, Refusals refusals)

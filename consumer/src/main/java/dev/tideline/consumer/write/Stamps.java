@@ -48,7 +48,7 @@ final class Stamps {
         return RowStatement.of(
                 "UPDATE %s SET %s = %s WHERE %s AND %2$s IS NULL"
                         .formatted(
-                                engine.dialect().quote(layout.destination()),
+                                engine.dialect().only(layout.destination()),
                                 name,
                                 RowStatement.slot(fields.size() - 1),
                                 engine.matching(layout.keyFields())),

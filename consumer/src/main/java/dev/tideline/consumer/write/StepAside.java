@@ -46,7 +46,7 @@ final class StepAside {
             fields.add(column);
             String template = "UPDATE %s SET %s = %s WHERE %s"
                     .formatted(
-                            engine.dialect().quote(layout.destination()),
+                            engine.dialect().only(layout.destination()),
                             engine.dialect().quote(column.name()),
                             RowStatement.slot(fields.size() - 1),
                             engine.matching(layout.keyFields()));

@@ -106,6 +106,7 @@ final class TableOpener {
         return now.rows().schema().equals(was.rows().schema())
                 && now.settings().equals(was.settings())
                 && now.uniqueKey() == was.uniqueKey()
+                && now.excludesChildren() == was.excludesChildren()
                 && pipeline.topics().describe(topic.name()).equals(Optional.of(topic))
                 && channel.log().starts().equals(channel.ledger().basis().starts())
                 && pipeline.state()

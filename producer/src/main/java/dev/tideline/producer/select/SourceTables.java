@@ -72,6 +72,11 @@ public final class SourceTables {
                         .toList());
     }
 
+    /** Whether the configuration named this table when it was last listed, whatever the filter. */
+    public boolean lists(TableName table) {
+        return listed.contains(table);
+    }
+
     /** The second half, for one table. Throws a {@link Problem} if it cannot be read as it is configured. */
     public Selection describe(Listing.Entry entry) throws SQLException {
         return database.read(connection -> {

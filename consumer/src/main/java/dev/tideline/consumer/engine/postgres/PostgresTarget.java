@@ -73,7 +73,7 @@ public final class PostgresTarget extends BaseTarget {
 
     @Override
     public String lock(TableName table) {
-        return "LOCK TABLE " + dialect.quote(table) + " IN SHARE ROW EXCLUSIVE MODE";
+        return "LOCK TABLE " + dialect.only(table) + " IN SHARE ROW EXCLUSIVE MODE";
     }
 
     @Override
@@ -139,7 +139,7 @@ public final class PostgresTarget extends BaseTarget {
                 connection,
                 "DELETE FROM %s d USING unnest(%s) s(%s) WHERE %s"
                                 .formatted(
-                                        dialect.quote(table),
+                                        dialect.only(table),
                                         String.join(", ", Collections.nCopies(key.size(), "CAST(? AS text[])")),
                                         String.join(", ", aliases),
                                         String.join(" AND ", matches))
