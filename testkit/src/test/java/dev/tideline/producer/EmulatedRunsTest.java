@@ -32,12 +32,15 @@ class EmulatedRunsTest {
     }
 
     @Test
-    void aRunThatCannotSeeTheCaptureJobWarnsOnceWithTheGrant() {
+    void aRunThatCannotSeeTheCaptureJobMissesNothingAndWarnsOnceWithTheGrant() {
         assertThat(load("id int PRIMARY KEY, n int", "id int PRIMARY KEY, n int")
                         .err())
                 .doesNotContain("GRANT");
         source.hideJob();
+        source.pauseJob();
+        test.sql("UPDATE t SET n = 2");
         assertThat(sync().err()).containsOnlyOnce("GRANT VIEW DATABASE STATE TO [dbo];");
+        assertThat(test.rows("t", 2)).containsExactly("1|2");
     }
 
     @Test

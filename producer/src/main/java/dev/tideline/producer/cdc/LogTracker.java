@@ -139,7 +139,11 @@ final class LogTracker implements Tracker {
         if (end == null) {
             end = log.end(connection);
         }
-        return end.point(connection);
+        Optional<Point> point = end.point(connection);
+        if (point.isPresent() && !end.isCertain()) {
+            wantSweep();
+        }
+        return point;
     }
 
     /** The log is inspected after the delivery was taken, so a gap within it is seen before the position moves on. */

@@ -138,6 +138,11 @@ public final class EmulatedChangeTables implements ChangeTables {
                         "UPDATE sys.dm_cdc_log_scan_sessions SET end_time = end_time - INTERVAL '1' HOUR")));
     }
 
+    /** Stops the job so lately that it cannot be told from an idle one. */
+    public synchronized void pauseJob() {
+        running = false;
+    }
+
     @Override
     public synchronized void startJob() {
         running = true;

@@ -14,6 +14,11 @@ public interface ChangeLog {
     @FunctionalInterface
     interface Mark {
         Optional<Point> point(Connection connection) throws SQLException;
+
+        /** False if the point that it gave may lie before some of what was committed at that moment. */
+        default boolean isCertain() {
+            return true;
+        }
     }
 
     Connect connect();

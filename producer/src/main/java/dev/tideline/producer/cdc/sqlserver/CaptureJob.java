@@ -56,7 +56,7 @@ record CaptureJob(LocalDateTime now, @Nullable LocalDateTime readTo, boolean wat
 
     /** Whether the job has read what was committed at that time, or waiting any longer would not tell, which it warns of. */
     boolean isDoneWith(LocalDateTime time) {
-        if (hasRead(time) || stalled() != null) {
+        if (isKnownAt(time)) {
             return true;
         }
         boolean clockWentBack = now.isBefore(time);
@@ -67,9 +67,14 @@ record CaptureJob(LocalDateTime now, @Nullable LocalDateTime readTo, boolean wat
         return givenUp;
     }
 
+    /** Whether the job is known to have read what was committed at that time, or to have stopped. */
+    boolean isKnownAt(LocalDateTime time) {
+        return hasRead(time) || stalled() != null;
+    }
+
     private void warn() {
         String warning =
-                "Cannot tell whether SQL Server's capture job is idle or has stopped: it has %s. Later changes, if any, come with a later run.%s"
+                "Cannot tell whether SQL Server's capture job is idle or has stopped: it has %s. So a run that must catch up also reads each table in full.%s"
                         .formatted(
                                 progress(),
                                 watched

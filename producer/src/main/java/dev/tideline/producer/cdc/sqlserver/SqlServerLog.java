@@ -112,7 +112,21 @@ public record SqlServerLog(DatabaseConfig login, Dialect dialect) implements Cha
     @Override
     public Mark end(Connection connection) throws SQLException {
         LocalDateTime asked = CaptureJob.read(connection).now();
-        return later -> CaptureJob.read(later).isDoneWith(asked) ? Optional.of(newest(later)) : Optional.empty();
+        return new Mark() {
+            private boolean certain;
+
+            @Override
+            public Optional<Point> point(Connection later) throws SQLException {
+                CaptureJob job = CaptureJob.read(later);
+                certain = job.isKnownAt(asked);
+                return job.isDoneWith(asked) ? Optional.of(newest(later)) : Optional.empty();
+            }
+
+            @Override
+            public boolean isCertain() {
+                return certain;
+            }
+        };
     }
 
     @Override
