@@ -29,8 +29,8 @@ final class MySqlCatalog extends QueriedCatalog {
             SELECT column_name, column_type, collation_name, is_nullable = 'YES',
               CASE WHEN extra LIKE '%VIRTUAL GENERATED%' OR extra LIKE '%STORED GENERATED%' THEN 'COMPUTED'
                 WHEN extra LIKE '%auto_increment%' THEN 'IDENTITY' WHEN column_default <> 'NULL' THEN 'DEFAULTED' ELSE 'GIVEN' END,
-              column_default, extra, column_comment, VERSION() LIKE '%MariaDB%'
-            FROM information_schema.columns WHERE table_schema = ? AND table_name = ? ORDER BY ordinal_position""",
+              column_default, extra, column_comment, VERSION() LIKE '%MariaDB%', $PROBE
+            FROM information_schema.columns WHERE table_schema = ? AND table_name = ? ORDER BY ordinal_position""".replace("$PROBE", JsonNumbers.PROBE),
             """
             SELECT index_name, column_name, non_unique = 0, index_name = 'PRIMARY' FROM information_schema.statistics
             WHERE table_schema = ? AND table_name = ? ORDER BY index_name, seq_in_index""",
@@ -92,7 +92,8 @@ final class MySqlCatalog extends QueriedCatalog {
     protected CatalogColumn column(ResultSet row) throws SQLException {
         String collation = row.getString(3);
         String declared = row.getString(2) + (collation == null ? "" : " COLLATE " + collation);
-        Mapping mapping = MySqlTypes.of(declared);
+        Mapping mapping = MySqlTypes.of(
+                declared, row.getBoolean(10) ? JsonNumbers.NEAREST_DOUBLE : JsonNumbers.APPROXIMATE_DOUBLE);
         String attributes = MySqlAttributes.of(row.getString(6), row.getString(7), row.getString(8), row.getBoolean(9));
         return new CatalogColumn(
                 row.getString(1),

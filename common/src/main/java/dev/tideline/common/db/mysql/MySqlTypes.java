@@ -28,6 +28,10 @@ final class MySqlTypes {
     private MySqlTypes() {}
 
     static @Nullable Mapping of(String declared) {
+        return of(declared, JsonNumbers.APPROXIMATE_DOUBLE);
+    }
+
+    static @Nullable Mapping of(String declared, JsonNumbers numbers) {
         if (declared.matches("(?is)(enum|set)\\s*\\(.*")) {
             return members(declared);
         }
@@ -53,7 +57,7 @@ final class MySqlTypes {
             case "char" -> text(name, name.sized(Kind.TEXT, name.sizeOr(1), Trait.PADDED));
             case "varchar" -> text(name, name.sized(Kind.TEXT, name.size()));
             case "tinytext", "text", "mediumtext", "longtext" -> longText(name, bytes(base));
-            case "json" -> Documents.parsedJson(text(name, name.plain(Kind.TEXT, Trait.LOB)));
+            case "json" -> Documents.parsedJson(text(name, name.plain(Kind.TEXT, Trait.LOB)), numbers::keeps);
             case "inet4", "inet6" -> text(name, name.sized(Kind.TEXT, 45));
             case "uuid" -> Mapping.standard(name.plain(Kind.UUID));
             case "binary" -> Mapping.standard(name.sized(Kind.BINARY, name.sizeOr(1), Trait.PADDED));

@@ -57,8 +57,9 @@ final class PostgresTypes {
             case "timestamp", "timestamp without time zone" -> mapping(name.temporal(Kind.TIMESTAMP, 6), "timestamp");
             case "timestamptz", "timestamp with time zone" ->
                 mapping(name.temporal(Kind.TIMESTAMP_TZ, 6), "timestamptz");
-            case "jsonb" -> Documents.parsedJson(mapping(name.plain(Kind.TEXT), "jsonb"));
-            case "json", "xml" -> mapping(name.plain(Kind.TEXT, Trait.LOB), name.base());
+            case "jsonb" -> Documents.parsedJson(mapping(name.plain(Kind.TEXT), "jsonb"), number -> true);
+            case "json" -> mapping(name.plain(Kind.TEXT, Trait.LOB), "json");
+            case "xml" -> Documents.textXml(mapping(name.plain(Kind.TEXT, Trait.LOB), "xml"));
             case "bit", "bit varying" -> mapping(name.plain(Kind.TEXT), "varbit");
             default -> mapping(name.plain(Kind.TEXT), declared);
         };

@@ -99,6 +99,11 @@ final class SqlServerCatalog extends QueriedCatalog {
     protected CatalogColumn column(ResultSet row) throws SQLException {
         String type = row.getString(2).toLowerCase(Locale.ROOT);
         int bytes = row.getInt(3);
+        if (type.equals("sysname")) {
+            // Babelfish lists it as a system type of its own, and SQL Server as an alias of this.
+            type = "nvarchar";
+            bytes = 256;
+        }
         String declared =
                 declared(type, type.startsWith("n") && bytes > 0 ? bytes / 2 : bytes, row.getInt(4), row.getInt(5));
         String collation = row.getString(6);

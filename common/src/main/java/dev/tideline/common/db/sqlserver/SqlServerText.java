@@ -1,11 +1,13 @@
 package dev.tideline.common.db.sqlserver;
 
 import dev.tideline.common.model.Canonical;
+import dev.tideline.common.model.Misfit;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +49,54 @@ public final class SqlServerText {
                 .order(java.nio.ByteOrder.LITTLE_ENDIAN)
                 .asCharBuffer()
                 .toString();
+    }
+
+    /**
+     * The driver decodes with Java's charsets, which give U+FFFD for the spare bytes from 80 to 9F of a Windows code page.
+     * Windows takes each for the control character of the same number.
+     *
+     * @param charset UTF-8 also where the code page is not known
+     */
+    static @Nullable String narrow(ResultSet row, int index, Charset charset) throws SQLException {
+        String text = row.getString(index);
+        if (text == null || text.indexOf(0xFFFD) < 0) {
+            return text;
+        }
+        byte[] bytes = row.getBytes(index);
+        if (Arrays.equals(bytes, text.getBytes(StandardCharsets.UTF_8))) {
+            return text;
+        }
+        boolean singleBytes = bytes.length == text.length()
+                && (charset.equals(StandardCharsets.UTF_8)
+                        || charset.newEncoder().maxBytesPerChar() == 1);
+        char[] characters = text.toCharArray();
+        for (int i = 0; i < characters.length; i++) {
+            if (characters[i] == 0xFFFD) {
+                if (!singleBytes || !isHighControl(bytes[i] & 0xFF)) {
+                    throw new Misfit("the text holds bytes that are no character in its code page");
+                }
+                characters[i] = (char) (bytes[i] & 0xFF);
+            }
+        }
+        return new String(characters);
+    }
+
+    /** Puts a space for each character that stands for a spare byte, so that Java's charset can judge the rest. */
+    static String withoutSpareBytes(String text, Charset charset) {
+        String plain = text;
+        for (int i = 0; i < plain.length(); i++) {
+            char unit = plain.charAt(i);
+            if (isHighControl(unit)
+                    && charset.name().matches("windows-125\\d")
+                    && new String(new byte[] {(byte) unit}, charset).charAt(0) == 0xFFFD) {
+                plain = plain.replace(unit, ' ');
+            }
+        }
+        return plain;
+    }
+
+    private static boolean isHighControl(int code) {
+        return code >= 0x80 && code <= 0x9F;
     }
 
     /** Java's name for a collation's code page; ASCII, which all of them hold, for one that it lacks. */

@@ -10,6 +10,7 @@ import dev.tideline.common.model.ColumnType;
 import dev.tideline.common.model.ColumnType.Trait;
 import dev.tideline.common.model.Kind;
 import dev.tideline.common.model.Misfit;
+import java.math.BigDecimal;
 import java.nio.charset.Charset;
 import java.sql.PreparedStatement;
 import java.sql.Types;
@@ -64,7 +65,7 @@ final class SqlServerTypes {
             case "xml" ->
                 Documents.parsedXml(unicode(name.plain(Kind.TEXT, Trait.LOB))).withSql("%s", "CONVERT(xml, ?, 1)");
             case "json" ->
-                Documents.parsedJson(unicode(name.plain(Kind.TEXT, Trait.LOB)))
+                Documents.parsedJson(unicode(name.plain(Kind.TEXT, Trait.LOB)), SqlServerTypes::fitsDecimal)
                         .withSql("CAST(%s AS nvarchar(max))", "?");
             case "sql_variant" ->
                 unicode(name.plain(Kind.TEXT, Trait.LOB))
@@ -131,14 +132,27 @@ final class SqlServerTypes {
         long bytes = name.sizeOr(Integer.MAX_VALUE);
         String collate = name.collation().isEmpty() ? "" : " COLLATE " + name.collation();
         return unicode(type)
-                .withGuard(value -> Guards.encodable(value, charset, bytes, type))
+                .withReader((row, index) -> SqlServerText.narrow(row, index, charset))
+                .withGuard(value -> {
+                    Guards.encodable(SqlServerText.withoutSpareBytes(value, charset), charset, bytes, type);
+                    return value;
+                })
                 .withSql("%s", "CAST(?" + collate + " AS varchar(" + (type.has(Trait.LOB) ? "max" : "8000") + "))");
+    }
+
+    /** How {@code json} stores a number is not documented, so it gets only what a decimal holds. */
+    private static boolean fitsDecimal(String literal) {
+        BigDecimal number = new BigDecimal(literal);
+        int places = literal.toLowerCase(Locale.ROOT).contains("e") ? 10 : number.scale();
+        return number.stripTrailingZeros().scale() <= places
+                && Math.max(0, (long) number.precision() - number.scale()) + places <= 38;
     }
 
     private static Mapping floating(ColumnType type, double least) {
         Mapping standard = Mapping.standard(type);
         return standard.withGuard(value -> {
-            double magnitude = Math.abs(Double.parseDouble(value));
+            double magnitude =
+                    Math.abs(type.kind() == Kind.FLOAT ? Float.parseFloat(value) : Double.parseDouble(value));
             if (magnitude != 0 && magnitude < least) {
                 throw new Misfit("the number is too close to zero for " + type.declared());
             }
