@@ -3,8 +3,10 @@ package dev.tideline.common.diff;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
@@ -16,6 +18,22 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 
 class RowDifferTest {
+    @Property(seed = "5", tries = 200)
+    void aRowMayBeTheExpectedVersionOrAnyAcceptableOne(@ForAll long seed) {
+        Random random = new Random(seed);
+        List<Long> versions = random.longs(1 + random.nextInt(5), 0, 6).boxed().toList();
+        long actual = random.nextInt(6);
+        byte[] key = {1};
+        List<Boolean> differs = new ArrayList<>();
+        try (RowDiffer differ = new RowDiffer()) {
+            differ.actual(key, actual, RowDiffer.NO_PAYLOAD);
+            differ.expected(key, versions.get(0), RowDiffer.NO_PAYLOAD);
+            versions.stream().skip(1).forEach(later -> differ.acceptable(key, later, RowDiffer.NO_PAYLOAD));
+            differ.pairs(pair -> differs.add(pair.differs()));
+        }
+        assertThat(differs).containsExactly(!versions.contains(actual));
+    }
+
     /** The small groups and large payloads drive entries to the file, and through more than one level. */
     @Property(seed = "4", tries = 30)
     void findsWhatTwoMapsWouldInAnyOrderAndAnyMemory(

@@ -125,9 +125,11 @@ public final class Auditor implements AutoCloseable {
             boolean due = audit.isRewound()
                     || last.failure() != null
                     || !due(last, round).isAfter(Instant.now());
-            if (full && !repaired.contains(audit.route())) {
+            if (full && !repaired.contains(audit.route()) && (due || !audit.isUnrepaired())) {
                 tell(last, audit.run(TableAudit.Depth.REPAIR, pace, false));
-                repaired.add(audit.route());
+                if (!audit.isUnrepaired()) {
+                    repaired.add(audit.route());
+                }
             } else {
                 tell(last, audit.run(due ? TableAudit.Depth.COMPARE : TableAudit.Depth.PROBE, pace, false));
             }

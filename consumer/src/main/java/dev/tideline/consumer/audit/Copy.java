@@ -12,8 +12,6 @@ import dev.tideline.common.db.Sql;
 import dev.tideline.common.db.TableReader;
 import dev.tideline.common.db.Timeouts;
 import dev.tideline.common.format.Records;
-import dev.tideline.common.model.ColumnType;
-import dev.tideline.common.model.Kind;
 import dev.tideline.common.model.Misfit;
 import dev.tideline.common.model.TableSchema;
 import dev.tideline.common.state.Run;
@@ -38,7 +36,6 @@ import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -47,12 +44,6 @@ import org.slf4j.LoggerFactory;
 public final class Copy {
     private static final int PAGE_ROWS = 10_000;
     private static final int CHECK_EVERY = 256;
-
-    /** Text whose order and {@code >} are sure to agree, unlike that of an enum. */
-    private static final Pattern PLAIN_TEXT = Pattern.compile("(?i)n?(var)?char.*|bpchar.*|text");
-
-    private static final Set<Kind> PLAIN_KINDS =
-            Set.of(Kind.INTEGER, Kind.DECIMAL, Kind.DATE, Kind.TIMESTAMP, Kind.UUID);
 
     /** A way to read the destination's rows. */
     @FunctionalInterface
@@ -219,7 +210,7 @@ public final class Copy {
         List<String> key = names(layout.key());
         if (key.isEmpty()
                 || layout.route().settings().mode() == Mode.APPEND
-                || !layout.key().stream().map(Store::field).allMatch(Copy::sortsPlainly)) {
+                || !layout.key().stream().map(Store::field).allMatch(this::canBePagedBy)) {
             return Optional.empty();
         }
         List<String> columns = names(layout.stores());
@@ -230,12 +221,8 @@ public final class Copy {
                 .map(leading -> leading.stream().map(columns::indexOf).toList());
     }
 
-    private static boolean sortsPlainly(Field field) {
-        ColumnType type = field.type();
-        return !field.nullable()
-                && (type.kind() == Kind.TEXT
-                        ? PLAIN_TEXT.matcher(type.declared()).matches()
-                        : PLAIN_KINDS.contains(type.kind()));
+    private boolean canBePagedBy(Field field) {
+        return !field.nullable() && database.dialect().sortsAsItCompares(field.type());
     }
 
     private void scan(TableReader reader, Pace pace, TableReader.Sink sink) throws SQLException {
@@ -269,7 +256,7 @@ public final class Copy {
     }
 
     private static TableReader keyed(TableReader reader, List<Integer> key, Condition filter) {
-        return new TableReader(reader.dialect(), reader.from(), reader.fields(), key, filter);
+        return new TableReader(reader.dialect(), reader.from(), reader.fields(), key, filter, reader.precondition());
     }
 
     private static List<String> names(List<Store> stores) {

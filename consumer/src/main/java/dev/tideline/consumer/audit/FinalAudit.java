@@ -37,8 +37,10 @@ public final class FinalAudit {
     private static final Logger LOG = LoggerFactory.getLogger(FinalAudit.class);
     private static final Duration TO_SPARE = Duration.ofSeconds(3);
 
-    /** A table that has only just been loaded gets less of that. */
-    private static final Duration TO_SPARE_AFTER_A_LOAD = Duration.ofMillis(500);
+    /** A first load is not made to wait for a second reading, unless that takes no time to speak of. */
+    private static final Duration TO_SPARE_AFTER_A_LOAD = Duration.ofMillis(300);
+
+    private static final int SMALL_LOAD = 10_000;
 
     private static final Duration SOONEST_DUE = Duration.ofMinutes(10);
 
@@ -97,15 +99,17 @@ public final class FinalAudit {
 
     private void audit(TableAudit audit, TableOutcome applied) {
         Optional<AuditResult> known = audit.last();
-        Duration left = (known.isEmpty() && applied.upserts() > 0 ? TO_SPARE_AFTER_A_LOAD : TO_SPARE)
-                .minusNanos(System.nanoTime() - began);
+        boolean justLoaded = known.isEmpty() && applied.upserts() > 0;
+        Duration left = (justLoaded ? TO_SPARE_AFTER_A_LOAD : TO_SPARE).minusNanos(System.nanoTime() - began);
         if (full) {
             audit.attempt(TableAudit.Depth.REPAIR, pace);
         } else if (audit.isRewound() || known.filter(this::isOwed).isPresent()) {
             audit.attempt(TableAudit.Depth.COMPARE, pace);
         } else if (!left.isNegative()
                 || known.filter(last -> !last.findings().isEmpty()).isPresent()) {
-            audit.attempt(TableAudit.Depth.IF_QUICK, pace);
+            audit.attempt(
+                    justLoaded && applied.upserts() > SMALL_LOAD ? TableAudit.Depth.PROBE : TableAudit.Depth.IF_QUICK,
+                    pace);
         } else {
             leftForLater++;
         }

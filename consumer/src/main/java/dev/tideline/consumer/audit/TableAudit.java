@@ -148,6 +148,7 @@ public final class TableAudit {
                             .withUnfed(mayBeUnfed && !route.isDated() ? unfed(open(table)) : List.of()),
                     false);
         }
+        Optional<AuditResult> stored = stored();
         long began = System.nanoTime();
         Duration rested = pace.rested();
         Copy copy = open(table);
@@ -160,11 +161,21 @@ public final class TableAudit {
         AuditResult.Compared compared = compare(table, copy, pace, before);
         Duration cost =
                 Duration.ofNanos(System.nanoTime() - began).minus(pace.rested().minus(rested));
+        if (depth != Depth.REPAIR && compared.finding() != null && isOvertaken(stored)) {
+            throw new Postponed("a command has audited it meanwhile");
+        }
+        unrepaired = false;
         if (compared.found().repairable() > 0
                 && (depth == Depth.REPAIR || route.settings().audit() == Audit.REPAIR)) {
             compared = repair(table, copy, pace, compared);
         }
         return save(known.after(compared, cost), exact);
+    }
+
+    /** A long comparison may have read rows that a replay has since put right. */
+    private boolean isOvertaken(Optional<AuditResult> before) {
+        return before.flatMap(AuditResult::rows).isPresent()
+                && stored().flatMap(AuditResult::rows).isEmpty();
     }
 
     /** Records that the audit cannot run. What it last found stands. */

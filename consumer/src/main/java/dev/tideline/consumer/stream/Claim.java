@@ -194,7 +194,7 @@ final class Claim {
                 if (checkpoints != null && !reached.equals(expected)) {
                     checkpoints.swap(connection, partition, next, new Stored(table, reached, next));
                 }
-                rejects.beforeCommit(checkpoints == null ? 0 : next);
+                rejects.beforeCommit(next);
                 connection.commit();
                 return reached;
             });

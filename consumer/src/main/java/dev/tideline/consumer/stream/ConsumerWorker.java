@@ -54,6 +54,10 @@ public final class ConsumerWorker implements Worker {
     private final Tally tally = new Tally();
     private final Relatives relatives;
     private final ExecutorService appliers;
+
+    /** Tables that wait for locks take turns at one connection, and leave the others free. */
+    private final ExecutorService contended = Executors.newSingleThreadExecutor(Threads.named("contended"));
+
     private final AtomicBoolean handedOver = new AtomicBoolean();
     private final Set<TableName> reported = new HashSet<>();
     private Set<Lane> reportedLanes = Set.of();
@@ -180,7 +184,7 @@ public final class ConsumerWorker implements Worker {
 
     private void dispatch(Lane lane) {
         if (!stopping && !draining && lane.acquire()) {
-            appliers.execute(() -> {
+            (lane.isContended() ? contended : appliers).execute(() -> {
                 try {
                     lane.work(stopping || draining);
                     dispatch(lane);
@@ -258,6 +262,7 @@ public final class ConsumerWorker implements Worker {
     @Override
     public void close() {
         appliers.shutdownNow();
+        contended.shutdownNow();
         roster.close();
     }
 }

@@ -14,6 +14,7 @@ import dev.tideline.common.Threads;
 import dev.tideline.common.format.Json;
 import dev.tideline.common.state.Service;
 import dev.tideline.testkit.scenario.PipelineTopics;
+import dev.tideline.testkit.scenario.Running;
 import dev.tideline.testkit.scenario.Scenario;
 import dev.tideline.testkit.server.Engine;
 import java.io.IOException;
@@ -123,6 +124,26 @@ class FalseGreenTest {
             assertThat(renderBehindProxy(s, 200, Duration.ofSeconds(50)))
                     .contains("stale since", "cache")
                     .doesNotContain(GREEN);
+        }
+    }
+
+    @Test
+    void aDifferenceOutlastsARestartAndShowsOnThePageAndInTheMetrics() throws IOException {
+        try (Scenario s = scenario("")) {
+            s.sync();
+            s.target().execute("DELETE FROM t");
+            s.run("consume", "--once").expect(1);
+            Running service = s.start("run");
+            eventually(() -> assertThat(get("/metrics").body())
+                    .containsPattern("tideline_table_state\\{.*\"differs\",table=\"dbo.t\".*} 1.0")
+                    .containsPattern("tideline_audit_differences\\{difference=\"missing\".*\"dbo.t\".*} 1.0"));
+            assertThat(Browser.render(page + "/", s.folder()))
+                    .contains("1 row is missing", "tideline replay --table dbo.t")
+                    .doesNotContain(GREEN);
+            service.stop();
+            s.start("run", "--full");
+            s.awaitTarget("SELECT id FROM t", "1");
+            eventually(() -> s.run("status").expect(0));
         }
     }
 

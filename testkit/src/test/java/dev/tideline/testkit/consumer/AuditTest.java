@@ -195,6 +195,18 @@ class AuditTest extends TargetScenario {
     }
 
     @Test
+    void aKeyThatSortsOtherwiseThanItComparesRaisesNoAlarm() {
+        given(
+                Engine.MARIADB,
+                "",
+                "CREATE TABLE t (quay varchar(5), slot int, PRIMARY KEY (quay, slot))",
+                "INSERT INTO t SELECT unnest(ARRAY['west', 'east']), g FROM generate_series(1, 10001) g");
+        s.target().execute("CREATE TABLE t (quay enum('west', 'east'), slot int, PRIMARY KEY (quay, slot))");
+        s.sync();
+        assertThat(s.run("consume", "--once", "--full").expect(0).out()).contains("nothing had changed");
+    }
+
+    @Test
     void theNewestOfTheDatedTablesIsAudited() {
         given(Engine.POSTGRES, "mode: overwrite\ntable: 't_{run}'", TABLE, ROWS);
         s.sync();
