@@ -104,16 +104,16 @@ final class Draft {
         }
     }
 
-    /** The name that the draft gives each table with no key in the target. */
-    static Map<TableName, String> keylessDestinations(List<Guess> tables) {
+    /** The name that the draft gives each table in the target. */
+    static Map<Guess, String> destinations(List<Guess> tables) {
         Set<TableName> namesakes = namesakes(tables);
-        Map<TableName, String> names = new LinkedHashMap<>();
-        tables.stream()
-                .filter(table -> table.key().isEmpty())
-                .map(Guess::table)
-                .forEach(table -> names.put(
-                        table,
-                        (namesakes.contains(table) ? Objects.toString(table.schema(), "") + "_" : "") + table.name()));
+        Map<Guess, String> names = new LinkedHashMap<>();
+        for (Guess guess : tables) {
+            TableName table = guess.table();
+            names.put(
+                    guess,
+                    (namesakes.contains(table) ? Objects.toString(table.schema(), "") + "_" : "") + table.name());
+        }
         return names;
     }
 

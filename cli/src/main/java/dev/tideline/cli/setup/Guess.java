@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A first entry for one table.
  *
+ * @param columns those that will be copied
  * @param key empty if the table has none
  * @param uncarried columns of types that Tideline cannot carry
  * @param masked columns whose true values the login cannot see
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Guess(
         TableName table,
+        List<String> columns,
         List<String> key,
         @Nullable String watermark,
         List<String> uncarried,
@@ -61,6 +63,7 @@ record Guess(
                 .findFirst();
         return new Guess(
                 table.name(),
+                fields.stream().map(Field::name).toList(),
                 key,
                 key.isEmpty() ? null : watermark.map(Field::name).orElse(null),
                 table.columns().stream()

@@ -3,15 +3,11 @@ package dev.tideline.cli.setup;
 import dev.tideline.cli.command.TableOption;
 import dev.tideline.cli.command.Terminal;
 import dev.tideline.common.Problem;
-import dev.tideline.common.config.Secrets;
 import dev.tideline.common.db.Catalog;
 import dev.tideline.common.db.CatalogColumn;
 import dev.tideline.common.db.CatalogTable;
 import dev.tideline.common.db.Database;
-import dev.tideline.common.db.Dialect;
-import dev.tideline.common.db.Sql;
 import dev.tideline.common.model.TableName;
-import dev.tideline.consumer.layout.Located;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -21,7 +17,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -46,9 +41,6 @@ import picocli.CommandLine.Spec;
         })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class InitCommand implements Callable<Integer> {
-    /** @param undecided why `overwrite` was not chosen, for each table with no key where it could remove rows */
-    private record Tried(Address address, Map<TableName, String> undecided) {}
-
     @Spec
     private CommandSpec spec;
 
@@ -113,7 +105,7 @@ public final class InitCommand implements Callable<Integer> {
             draft = new Draft(pipeline != null ? pipeline : database.read(InitCommand::nameOf), terminal.env());
         }
         draft.source(source, guesses);
-        Tried tried = tried(target, guesses, terminal);
+        ExistingTables tried = ExistingTables.of(target, guesses, terminal);
         draft.target(tried.address(), guesses, tried.undecided().keySet());
         try {
             Files.writeString(file, draft.text(), StandardOpenOption.CREATE_NEW);
@@ -140,39 +132,6 @@ public final class InitCommand implements Callable<Integer> {
                     ? Problem.usage(
                             e.getMessage() + " Here they are given by --source-user, SOURCE_PASSWORD and --source.")
                     : e;
-        }
-    }
-
-    /** The target need not be ready yet. Only one that lets us in with no password gets none in the file. */
-    private static Tried tried(Address target, List<Guess> guesses, Terminal terminal) {
-        Map<TableName, String> undecided = new HashMap<>();
-        if (!target.url().startsWith("jdbc:")) {
-            return new Tried(target, undecided);
-        }
-        Map<TableName, String> keyless = Draft.keylessDestinations(guesses);
-        try (Database database = Database.open("target", target.database())) {
-            keyless.forEach((table, name) -> occupied(database, name).ifPresent(why -> undecided.put(table, why)));
-            return new Tried(target, undecided);
-        } catch (Problem e) {
-            terminal.err().println(Secrets.mask("tideline: " + e.getMessage()));
-            keyless.keySet().forEach(table -> undecided.put(table, "the target could not be asked for its rows"));
-            return new Tried(target.password() == null ? target.as(null, "") : target, undecided);
-        }
-    }
-
-    /** Empty only if the table is known to be missing, or to have no rows. */
-    private static Optional<String> occupied(Database target, String name) {
-        Dialect dialect = target.dialect();
-        try {
-            return target.read(connection -> {
-                Located found = Located.find(
-                        connection, dialect, TableName.of(target.catalog().defaultSchema(connection), name));
-                return found.table() == null || !Sql.hasRows(connection, dialect, dialect.quote(found.name()))
-                        ? Optional.empty()
-                        : Optional.of("the target's %s has rows".formatted(found.name()));
-            });
-        } catch (SQLException e) {
-            return Optional.of("the target's %s could not be read (%s)".formatted(name, Secrets.mask(Sql.message(e))));
         }
     }
 
@@ -215,7 +174,7 @@ public final class InitCommand implements Callable<Integer> {
         return safe.isEmpty() ? "main" : safe.substring(0, Math.min(64, safe.length()));
     }
 
-    private void report(PrintWriter out, List<Guess> guesses, Draft draft, Tried target) {
+    private void report(PrintWriter out, List<Guess> guesses, Draft draft, ExistingTables target) {
         long polled =
                 guesses.stream().filter(table -> table.watermark() != null).count();
         out.printf(
@@ -246,6 +205,7 @@ public final class InitCommand implements Callable<Integer> {
                         table.table(), String.join(", ", table.uncarried()));
             }
         }
+        target.triggers().forEach(out::println);
         if (!draft.unset().isEmpty()) {
             out.printf("The file holds no password. Set %s in the environment.%n", String.join(" and ", draft.unset()));
         }

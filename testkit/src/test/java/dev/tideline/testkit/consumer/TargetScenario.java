@@ -102,7 +102,8 @@ abstract class TargetScenario {
 
     static TestDatabase limited(TestDatabase database, String... grants) {
         String user = "u" + Long.toHexString(ThreadLocalRandom.current().nextLong());
-        database.execute("CREATE USER " + user + " PASSWORD 'Limited-Login-1'");
+        String password = database.engine() == Engine.MARIADB ? "IDENTIFIED BY" : "PASSWORD";
+        database.execute("CREATE USER %s %s 'Limited-Login-1'".formatted(user, password));
         Arrays.stream(grants).forEach(grant -> database.execute(grant.formatted(user)));
         return new TestDatabase(
                 database.engine(), new Login(database.url(), user, "Limited-Login-1"), database.schema(), () -> {});
