@@ -31,9 +31,9 @@ record SideEffectChecks(Database database, List<Route> copied) {
             return List.of();
         }
         TableName name = table.destination().name();
+        SideEffects effects = effects(table);
         List<Finding> findings = new ArrayList<>();
-        List<String> parents = database.read(connection -> database.catalog().foreignKeys(connection, name)).stream()
-                .filter(key -> key.child().equals(name))
+        List<String> parents = database.read(effects::own).stream()
                 .map(key -> key.name() + " to " + key.parent())
                 .toList();
         if (!parents.isEmpty()) {
@@ -41,7 +41,7 @@ record SideEffectChecks(Database database, List<Route> copied) {
                     table.name(),
                     "A row waits for its parent, since these stay enabled: %s.".formatted(String.join(", ", parents))));
         }
-        for (ForeignKey key : database.read(connection -> effects(table).referringTo(connection, name))) {
+        for (ForeignKey key : database.read(connection -> effects.referringTo(connection, name))) {
             if (key.onDelete() != ForeignKey.Action.NO_ACTION && table.layout().deletesRows()) {
                 findings.addAll(cascade(table, key));
             }

@@ -23,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -73,48 +74,74 @@ public final class RejectsCommand extends ConfiguredCommand {
     @Override
     protected int run(Session session) throws SQLException {
         Terminal terminal = session.terminal();
-        Pipeline pipeline = session.publishedPipeline();
-        Rejects rejects =
-                session.own(new Rejects(pipeline, session.config().target().name()));
-        rejects.catchUp();
-        Map<TableName, List<Reject>> chosen = new LinkedHashMap<>();
-        for (TableState table : tables.published(pipeline.state())) {
-            chosen.put(
-                    table.table(),
-                    rejects.of(table.table()).stream().filter(this::isChosen).toList());
+        if (action == Action.RETRY && !dryRun.isSet()) {
+            return retry(session, Set.copyOf(chosen(session).keySet()));
         }
-        chosen.values().removeIf(List::isEmpty);
+        Map<TableName, List<Reject>> chosen = chosen(session);
         List<Reject> all = chosen.values().stream().flatMap(List::stream).toList();
         if (action == Action.LIST || dryRun.isSet() || all.isEmpty()) {
             list(terminal, all);
             return action == Action.LIST && !all.isEmpty() ? 1 : 0;
         }
         Target target = PublishedTarget.open(session);
-        RejectActions actions = new RejectActions(target);
-        List<Published> affected = PublishedTarget.tables(target, TableFilter.ALL).stream()
-                .filter(table -> chosen.containsKey(table.name()))
-                .toList();
-        if (action == Action.DROP) {
-            chosen.forEach((table, some) -> DroppedRejects.add(pipeline.state(), target.name(), table, some));
-            rejects.remove(all);
-            affected.forEach(actions::tellOfDrop);
-            list(terminal, all);
-            terminal.err().printf("Dropped %d. `tideline replay` would try their rows again.%n", all.size());
+        List<Published> affected = affected(target, chosen.keySet());
+        chosen.forEach((table, some) -> DroppedRejects.add(target.pipeline().state(), target.name(), table, some));
+        target.rejects().remove(all);
+        affected.forEach(new RejectActions(target)::tellOfDrop);
+        list(terminal, all);
+        terminal.err().printf("Dropped %d. `tideline replay` would try their rows again.%n", all.size());
+        return 0;
+    }
+
+    /** Leaves out the tables that have none. */
+    private Map<TableName, List<Reject>> chosen(Session session) {
+        Pipeline pipeline = session.publishedPipeline();
+        Map<TableName, List<Reject>> chosen = new LinkedHashMap<>();
+        try (Rejects rejects = new Rejects(pipeline, session.config().target().name())) {
+            rejects.catchUp();
+            for (TableState table : tables.published(pipeline.state())) {
+                chosen.put(
+                        table.table(),
+                        rejects.of(table.table()).stream()
+                                .filter(this::isChosen)
+                                .toList());
+            }
+        }
+        chosen.values().removeIf(List::isEmpty);
+        return chosen;
+    }
+
+    private int retry(Session session, Set<TableName> chosen) throws SQLException {
+        Terminal terminal = session.terminal();
+        if (chosen.isEmpty()) {
+            list(terminal, List.of());
             return 0;
         }
+        Target target = PublishedTarget.open(session);
+        RejectActions actions = new RejectActions(target);
         EachTable each = new EachTable(terminal);
         Changes changes = new Changes();
-        changes.converge(each, affected, Published::name, (table, first) -> actions.retry(table, this::isChosen));
+        changes.converge(
+                each,
+                affected(target, chosen),
+                Published::name,
+                (table, first) -> actions.retry(table, this::isChosen));
         changes.print(terminal, json.isSet(), false);
         changes.tellRefusals(terminal);
-        rejects.catchUp();
+        target.rejects().catchUp();
         each.raise(
-                chosen.keySet().stream()
-                                .flatMap(table -> rejects.of(table).stream())
+                chosen.stream()
+                                .flatMap(table -> target.rejects().of(table).stream())
                                 .anyMatch(this::isChosen)
                         ? 1
                         : 0);
         return each.exitCode();
+    }
+
+    private static List<Published> affected(Target target, Set<TableName> chosen) throws SQLException {
+        return PublishedTarget.tables(target, TableFilter.ALL).stream()
+                .filter(table -> chosen.contains(table.name()))
+                .toList();
     }
 
     private boolean isChosen(Reject reject) {
@@ -148,7 +175,7 @@ public final class RejectsCommand extends ConfiguredCommand {
                                     line.operation(),
                                     Objects.toString(line.column(), ""),
                                     line.at().toString(),
-                                    line.reason() + (line.waiting() ? " (retried unasked)" : "")))
+                                    line.reason() + (line.waiting() ? " (waiting for another row)" : "")))
                             .toList());
         }
     }

@@ -71,7 +71,7 @@ public final class ChunkWriter {
         this.cascades = new CascadingDeletes(database, engine, layout, effects, children);
         this.updates = new CascadingUpdates(engine, layout, effects, children);
         this.triggers = new TriggerGuard(database, engine, layout, effects);
-        this.swaps = new Swaps(engine, layout, savepoints, updates, this::failure);
+        this.swaps = new Swaps(engine, layout, effects, savepoints, updates, this::failure);
         Mode mode = layout.route().settings().mode();
         if (mode == Mode.HISTORY) {
             applier = new HistoryApplier(engine, layout);

@@ -24,7 +24,7 @@ public final class SideEffects {
 
     private final TargetEngine engine;
     private final TableName table;
-    private final Map<TableName, List<ForeignKey>> children = new HashMap<>();
+    private final Map<TableName, List<ForeignKey>> keysByTable = new HashMap<>();
     private @Nullable List<Trigger> triggers;
     private @Nullable Boolean deferrable;
     private @Nullable Boolean rollsBack;
@@ -39,7 +39,7 @@ public final class SideEffects {
     /** Forgets the answers if they are old. Call it between transactions. */
     void expire() {
         if (System.nanoTime() - expiresAt > 0) {
-            children.clear();
+            keysByTable.clear();
             triggers = null;
             deferrable = null;
             rollsBack = null;
@@ -76,29 +76,42 @@ public final class SideEffects {
                 });
     }
 
-    /** The foreign keys that refer to a table, this one or another. They spell that table as it is given here. */
+    /** The foreign keys that refer to a table, this one or another. */
     public List<ForeignKey> referringTo(Connection connection, TableName parent) throws SQLException {
-        List<ForeignKey> known = children.get(parent);
+        return foreignKeys(connection, parent).stream()
+                .filter(key -> key.parent().equals(parent))
+                .toList();
+    }
+
+    /** The foreign keys by which this table refers to any. */
+    public List<ForeignKey> own(Connection connection) throws SQLException {
+        return foreignKeys(connection, table).stream()
+                .filter(key -> key.child().equals(table))
+                .toList();
+    }
+
+    /** They spell the table as it is given here. */
+    private List<ForeignKey> foreignKeys(Connection connection, TableName given) throws SQLException {
+        List<ForeignKey> known = keysByTable.get(given);
         if (known == null) {
             List<ForeignKey> keys =
-                    timed(connection, c -> engine.dialect().catalog().foreignKeys(c, parent));
+                    timed(connection, c -> engine.dialect().catalog().foreignKeys(c, given));
             // A catalog may find a table under another letter case than its own.
             boolean exact = keys.stream()
-                    .anyMatch(key -> key.child().equals(parent) || key.parent().equals(parent));
+                    .anyMatch(key -> key.child().equals(given) || key.parent().equals(given));
             Predicate<TableName> isIt =
-                    name -> exact ? name.equals(parent) : name.toString().equalsIgnoreCase(parent.toString());
+                    name -> exact ? name.equals(given) : name.toString().equalsIgnoreCase(given.toString());
             known = keys.stream()
-                    .filter(key -> isIt.test(key.parent()))
                     .map(key -> new ForeignKey(
                             key.name(),
-                            isIt.test(key.child()) ? parent : key.child(),
+                            isIt.test(key.child()) ? given : key.child(),
                             key.columns(),
-                            parent,
+                            isIt.test(key.parent()) ? given : key.parent(),
                             key.referenced(),
                             key.onDelete(),
                             key.onUpdate()))
                     .toList();
-            children.put(parent, known);
+            keysByTable.put(given, known);
         }
         return known;
     }

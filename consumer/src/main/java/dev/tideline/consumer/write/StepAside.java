@@ -16,32 +16,27 @@ import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.stream.IntStream;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Frees the unique values that some rows hold, so that rows which swap them can land where an engine checks row by row.
  * The stand-in values are overwritten in the same transaction, except in a row whose delete is waiting.
+ *
+ * @param referring the columns of the table's own foreign keys, which take no stand-in but NULL
+ * @param referenced the columns that other rows refer to, where a NULL would cut them loose
  */
-final class StepAside {
+record StepAside(TargetEngine engine, Layout layout, Set<String> referring, Set<String> referenced) {
     private static final Set<Kind> COUNTABLE = EnumSet.of(Kind.TEXT, Kind.INTEGER, Kind.DECIMAL, Kind.UUID);
 
-    private StepAside() {}
+    /** Few enough for a stand-in of three characters. */
+    private static final int STARTS = 1_000;
 
-    /**
-     * @param first numbers the first row's stand-in
-     * @param mayBeNull whether NULL may stand in for a column's value, if the column allows it
-     */
-    static void run(
-            Connection connection,
-            TargetEngine engine,
-            Layout layout,
-            List<Row> rows,
-            int first,
-            Predicate<Field> mayBeNull)
-            throws SQLException {
+    /** @param again other stand-ins have clashed: one may have been taken, and some engines allow only one NULL */
+    void run(Connection connection, List<Row> rows, boolean again) throws SQLException {
         List<Integer> keyPositions = layout.keyPositions();
-        for (Field column : columns(layout)) {
+        int first = again ? ThreadLocalRandom.current().nextInt(STARTS) : 0;
+        for (Field column : columns()) {
             List<Field> fields = new ArrayList<>(layout.keyFields());
             fields.add(column);
             String template = "UPDATE %s SET %s = %s WHERE %s"
@@ -50,36 +45,32 @@ final class StepAside {
                             engine.dialect().quote(column.name()),
                             RowStatement.slot(fields.size() - 1),
                             engine.matching(layout.keyFields()));
-            RowStatement.of(template, fields)
-                    .run(
-                            connection,
-                            IntStream.range(0, rows.size())
-                                    .mapToObj(i -> Stamps.append(
-                                            rows.get(i).key(keyPositions),
-                                            column.nullable()
-                                                            && (mayBeNull.test(column)
-                                                                    || !COUNTABLE.contains(column.type()
-                                                                            .kind()))
-                                                    ? null
-                                                    : standIn(column, first + i)))
-                                    .toList());
+            boolean nulls =
+                    column.nullable() && (!isCountable(column) || (!again && !referenced.contains(column.name())));
+            List<@Nullable String[]> values = new ArrayList<>();
+            for (Row row : rows) {
+                values.add(Stamps.append(row.key(keyPositions), nulls ? null : standIn(column, first + values.size())));
+            }
+            RowStatement.of(template, fields).run(connection, values);
         }
     }
 
     /** One column of each unique index, a nullable one if there is any. */
-    private static Set<Field> columns(Layout layout) {
+    private Set<Field> columns() {
         Set<Field> columns = new LinkedHashSet<>();
         for (List<String> index : layout.uniqueIndexes()) {
             layout.stores().stream()
                     .filter(store -> !store.key())
                     .map(Store::field)
-                    .filter(field -> index.contains(field.name())
-                            && (field.nullable()
-                                    || COUNTABLE.contains(field.type().kind())))
+                    .filter(field -> index.contains(field.name()) && (field.nullable() || isCountable(field)))
                     .max(Comparator.comparing(Field::nullable))
                     .ifPresent(columns::add);
         }
         return columns;
+    }
+
+    private boolean isCountable(Field column) {
+        return COUNTABLE.contains(column.type().kind()) && !referring.contains(column.name());
     }
 
     private static String standIn(Field column, int n) {
@@ -92,6 +83,7 @@ final class StepAside {
                 boolean bounded = type.size() != ColumnType.OPEN && type.scale() != ColumnType.OPEN;
                 yield BigInteger.TEN
                         .pow(bounded ? Math.max(0, type.size() - type.scale()) : 18)
+                        .min(BigInteger.valueOf(Integer.MAX_VALUE))
                         .subtract(BigInteger.valueOf(n + 1L))
                         .toString();
             }

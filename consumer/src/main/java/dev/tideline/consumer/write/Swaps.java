@@ -9,14 +9,16 @@ import dev.tideline.consumer.engine.TargetEngine;
 import dev.tideline.consumer.layout.Layout;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,13 +26,11 @@ import org.jspecify.annotations.Nullable;
 record Swaps(
         TargetEngine engine,
         Layout layout,
+        SideEffects effects,
         Savepoints savepoints,
         CascadingUpdates updates,
         Function<SQLException, Failure> failure) {
     private static final int ROUNDS = 5;
-
-    /** Few enough for a stand-in of three characters. */
-    private static final int STAND_INS = 1_000;
 
     /** Applies each row that can be applied, and returns the others. */
     @FunctionalInterface
@@ -42,25 +42,36 @@ record Swaps(
     Set<Row> land(Connection connection, List<Refusal> refusals, Landing landing) throws SQLException {
         List<Row> rows = new ArrayList<>(refused(refusals, Failure.UNIQUE, false));
         List<Row> deletes = refused(refusals, Failure.FOREIGN_KEY, true);
+        if (rows.isEmpty() || rows.size() + deletes.size() < 2) {
+            return Set.of();
+        }
+        Map<Row, List<String>> holds = heldValues(
+                connection, Stream.concat(rows.stream(), deletes.stream()).toList());
+        StepAside stepAside = new StepAside(
+                engine,
+                layout,
+                effects.own(connection).stream()
+                        .flatMap(key -> key.columns().stream())
+                        .collect(toSet()),
+                updates.keys(connection).stream()
+                        .flatMap(key -> key.referenced().stream())
+                        .collect(toSet()));
         boolean collided = false;
         for (int round = 0; round < ROUNDS && !rows.isEmpty(); round++) {
-            List<Row> moved = Stream.concat(rows.stream(), inTheWay(connection, deletes, rows).stream())
-                    .toList();
-            if (moved.size() < 2) {
-                break;
-            }
-            // A stand-in may itself be taken, and some engines allow only one NULL. A child would keep a NULL.
-            int first = collided ? ThreadLocalRandom.current().nextInt(STAND_INS) : 0;
-            Set<String> notNull = updates.keys(connection).stream()
-                    .flatMap(key -> key.referenced().stream())
-                    .collect(toSet());
-            Predicate<Field> mayBeNull = collided ? field -> false : field -> !notNull.contains(field.name());
+            // The children of a row whose delete is waiting may themselves be waiting for the row that needs its value.
+            Set<String> needed =
+                    rows.stream().flatMap(row -> uniqueValues(row.values())).collect(toSet());
+            List<Row> moved = new ArrayList<>(rows);
+            deletes.stream()
+                    .filter(row -> holds.getOrDefault(row, List.of()).stream().anyMatch(needed::contains))
+                    .forEach(moved::add);
+            boolean again = collided;
             Set<Row> stuck = new HashSet<>();
             try {
                 savepoints.attempt(
                         connection,
                         outer -> updates.around(outer, moved, true, c -> {
-                            StepAside.run(c, engine, layout, moved, first, mayBeNull);
+                            stepAside.run(c, moved, again);
                             stuck.addAll(landing.stuck(c, rows));
                             if (!stuck.isEmpty()) {
                                 throw new Misfit("a stand-in value would remain");
@@ -71,15 +82,27 @@ record Swaps(
                 if (!failure.apply(e).isTheRows()) {
                     throw e;
                 }
-                if (!rows.removeAll(stuck)) {
-                    if (collided && failure.apply(e) != Failure.UNIQUE) {
-                        break;
-                    }
-                    collided = true;
-                }
+                collided |= stuck.isEmpty();
+                rows.removeAll(withDependants(stuck, rows, holds));
             }
         }
         return Set.of();
+    }
+
+    /** A row that cannot land keeps its values, so those that need them cannot land either. */
+    private Set<Row> withDependants(Set<Row> stuck, List<Row> rows, Map<Row, List<String>> holds) {
+        Map<String, List<Row>> needing = new HashMap<>();
+        rows.forEach(row -> uniqueValues(row.values())
+                .forEach(value -> needing.computeIfAbsent(value, first -> new ArrayList<>())
+                        .add(row)));
+        Set<Row> all = new HashSet<>(stuck);
+        for (Deque<Row> open = new ArrayDeque<>(stuck); !open.isEmpty(); ) {
+            holds.getOrDefault(open.remove(), List.of()).stream()
+                    .flatMap(value -> needing.getOrDefault(value, List.of()).stream())
+                    .filter(all::add)
+                    .forEach(open::add);
+        }
+        return all;
     }
 
     private static List<Row> refused(List<Refusal> refusals, Failure failure, boolean deletes) {
@@ -90,30 +113,31 @@ record Swaps(
                 .toList();
     }
 
-    /** The deletes whose rows hold a unique value that an upsert needs, and whose children may be waiting for that upsert. */
-    private List<Row> inTheWay(Connection connection, List<Row> deletes, List<Row> upserts) throws SQLException {
-        if (deletes.isEmpty()) {
-            return List.of();
-        }
-        Set<String> needed =
-                upserts.stream().flatMap(row -> uniqueValues(row.values())).collect(toSet());
+    /** The unique values that the destination now has under the keys of these rows. */
+    private Map<Row, List<String>> heldValues(Connection connection, List<Row> rows) throws SQLException {
         List<Field> key = layout.keyFields();
         List<Integer> positions = layout.keyPositions();
-        Set<Values> holding = new HashSet<>();
-        Row.lookUp(connection, engine.dialect(), layout, deletes, row -> {
-            if (uniqueValues(row).anyMatch(needed::contains)) {
-                holding.add(Values.of(key, Values.pick(positions, row)));
-            }
-        });
-        return deletes.stream()
-                .filter(row -> holding.contains(Values.of(key, row.values())))
-                .toList();
+        Map<Values, List<String>> byKey = new HashMap<>();
+        Row.lookUp(
+                connection,
+                engine.dialect(),
+                layout,
+                rows,
+                stored -> byKey.put(
+                        Values.of(key, Values.pick(positions, stored)),
+                        uniqueValues(stored).toList()));
+        Map<Row, List<String>> holds = new HashMap<>();
+        rows.forEach(row -> holds.put(row, byKey.getOrDefault(Values.of(key, row.key(positions)), List.of())));
+        return holds;
     }
 
-    /** Letter case is dropped, since an index may ignore it. */
+    /** Letter case is dropped, since an index may ignore it. A value with a NULL clashes with none. */
     private Stream<String> uniqueValues(@Nullable String[] row) {
+        List<Field> fields = layout.fields();
         return layout.uniqueIndexes().stream()
-                .map(index -> index + " " + Values.at(CascadingUpdates.positions(layout, index), layout.fields(), row))
-                .map(text -> text.toLowerCase(Locale.ROOT));
+                .flatMap(index -> Stream.of(Values.at(CascadingUpdates.positions(layout, index), fields, row)
+                                .comparable())
+                        .filter(values -> !values.isEmpty() && !values.contains(null))
+                        .map(values -> (index + " " + values).toLowerCase(Locale.ROOT)));
     }
 }

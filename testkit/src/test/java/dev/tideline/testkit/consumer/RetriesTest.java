@@ -1,6 +1,14 @@
 package dev.tideline.testkit.consumer;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tideline.common.db.Sql;
+import dev.tideline.testkit.scenario.Scenario;
 import dev.tideline.testkit.server.Engine;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -19,6 +27,35 @@ class RetriesTest extends TargetScenario {
         s.target().execute("ALTER TABLE t ALTER v TYPE text");
 
         s.awaitTarget("SELECT id FROM t", "1", "2");
+    }
+
+    @Test
+    void lockedTablesShareOneConnection() throws SQLException {
+        List<String> locked = IntStream.range(0, 6).mapToObj(i -> "locked" + i).toList();
+        given(Engine.POSTGRES, "audit: never", SOURCE);
+        locked.forEach(table -> s.source().execute("CREATE TABLE %s (id int PRIMARY KEY)".formatted(table)));
+        s.sync();
+        try (Connection dba = s.target().connect()) {
+            dba.setAutoCommit(false);
+            Sql.execute(dba, "LOCK " + String.join(", ", locked) + " IN SHARE MODE");
+            locked.forEach(
+                    table -> s.source().execute("INSERT INTO %s SELECT generate_series(1, 500)".formatted(table)));
+            s.start("run");
+            Scenario.eventually(
+                    () -> assertThat(s.run("status", "--json").json().findValuesAsText("state"))
+                            .filteredOn("retrying"::equals)
+                            .hasSize(locked.size()));
+
+            for (int id = 1; id <= 5; id++) {
+                s.source().execute("INSERT INTO t VALUES (%d, 'a')".formatted(id));
+                s.awaitTarget("SELECT COUNT(*) FROM t", String.valueOf(id));
+                s.expectTarget(
+                        "SELECT COUNT(*) <= 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'relation'",
+                        "t");
+            }
+            dba.rollback();
+        }
+        locked.forEach(table -> s.awaitTarget("SELECT COUNT(*) FROM " + table, "500"));
     }
 
     @ParameterizedTest
