@@ -1,9 +1,13 @@
 package dev.tideline.cli.service;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tideline.cli.command.Terminal;
 import dev.tideline.common.config.Secrets;
 import dev.tideline.common.service.TableOutcome;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -21,7 +25,8 @@ record Summary(Map<String, List<TableOutcome>> outcomes, Duration time) {
             long upserts,
             long deletes,
             long rejects,
-            @Nullable String problem) {}
+            @Nullable String problem,
+            @Nullable Instant unsweptSince) {}
 
     /** Returns the exit code. */
     int print(Terminal terminal, boolean json) {
@@ -34,7 +39,8 @@ record Summary(Map<String, List<TableOutcome>> outcomes, Duration time) {
                         table.upserts(),
                         table.deletes(),
                         table.rejects(),
-                        table.problem()))));
+                        table.problem(),
+                        table.unsweptSince()))));
         int exit = outcomes.values().stream()
                 .flatMap(List::stream)
                 .mapToInt(TableOutcome::exitCode)
@@ -72,6 +78,19 @@ record Summary(Map<String, List<TableOutcome>> outcomes, Duration time) {
         if (!rows.isEmpty()) {
             terminal.printTable(List.of("TABLE", "STEP", "UPSERTS", "DELETES", "REJECTS"), rows);
         }
+        List<Line> unswept =
+                lines.stream().filter(line -> line.unsweptSince() != null).toList();
+        for (Line line : unswept) {
+            terminal.out()
+                    .printf(
+                            "%s was polled but not swept; it was last swept at %s.%n",
+                            line.table(), requireNonNull(line.unsweptSince()).truncatedTo(ChronoUnit.SECONDS));
+        }
+        if (!unswept.isEmpty()) {
+            terminal.out()
+                    .println(
+                            "Deletes, and updates that leave the watermark alone, wait for the next sweep. Add --full to sweep now.");
+        }
         long tables = lines.stream().map(Line::table).distinct().count();
         long stuck = lines.stream()
                 .filter(line -> line.problem() != null)
@@ -86,6 +105,8 @@ record Summary(Map<String, List<TableOutcome>> outcomes, Duration time) {
                         tables,
                         tables == 1 ? "table" : "tables",
                         time.toMillis() / 1000.0,
-                        rows.isEmpty() && exit == 0 ? "; nothing had changed" : "");
+                        !unswept.isEmpty()
+                                ? "; %d not swept".formatted(unswept.size())
+                                : rows.isEmpty() && exit == 0 ? "; nothing had changed" : "");
     }
 }

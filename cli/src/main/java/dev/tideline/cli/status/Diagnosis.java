@@ -1,5 +1,6 @@
 package dev.tideline.cli.status;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.tideline.common.config.Durations;
@@ -37,8 +38,12 @@ record Diagnosis(
                     new Diagnosis(
                             Standing.BEHIND,
                             "source",
-                            "The producer is working through a backlog in the database's log.",
-                            "If the lag keeps growing, split the tables among producers with source.name."));
+                            requireNonNullElse(
+                                    status.reason(),
+                                    "The producer is working through a backlog in the database's log."),
+                            requireNonNullElse(
+                                    status.next(),
+                                    "If the lag keeps growing, split the tables among producers with source.name.")));
         }
         return of(
                 producer,

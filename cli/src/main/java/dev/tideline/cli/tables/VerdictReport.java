@@ -21,6 +21,7 @@ record VerdictReport(Map<TableName, Verdict> verdicts, Map<TableName, String> pr
             long extra,
             long changed,
             long unproven,
+            long unreadable,
             long repeated,
             List<String> unfed,
             List<Sample> samples) {}
@@ -50,6 +51,15 @@ record VerdictReport(Map<TableName, Verdict> verdicts, Map<TableName, String> pr
             for (Sample sample : line.samples()) {
                 String columns = sample.columns().isEmpty() ? "" : " (" + String.join(", ", sample.columns()) + ")";
                 terminal.out().println(line.table() + " " + sample.difference() + " " + sample.key() + columns);
+            }
+            if (line.unreadable() > 0) {
+                terminal.out()
+                        .printf(
+                                Locale.ROOT,
+                                "%s: %,d %s not be read from the source. Correct the values, or leave them out with 'where' or 'exclude'.%n",
+                                line.table(),
+                                line.unreadable(),
+                                line.unreadable() == 1 ? "row could" : "rows could");
             }
             if (line.repeated() > 0) {
                 terminal.out()
@@ -110,6 +120,7 @@ record VerdictReport(Map<TableName, Verdict> verdicts, Map<TableName, String> pr
                 verdict.extra(),
                 verdict.changed(),
                 verdict.unproven(),
+                verdict.unreadable(),
                 verdict.repeated(),
                 verdict.unfed(),
                 verdict.samples().stream()

@@ -8,6 +8,7 @@ import dev.tideline.common.config.TableRules;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
@@ -35,6 +36,7 @@ public final class Database implements AutoCloseable {
     private final HikariDataSource pool;
     private final Semaphore free;
     private final int size;
+    private volatile Instant lastAnswer = Instant.now();
 
     private Database(Dialect dialect, HikariDataSource pool, int size) {
         this.dialect = dialect;
@@ -83,6 +85,16 @@ public final class Database implements AutoCloseable {
         return size;
     }
 
+    /** When work on it last ended well. */
+    public Instant lastAnswer() {
+        return lastAnswer;
+    }
+
+    /** Whether any work is under way. */
+    public boolean isBusy() {
+        return free.availablePermits() < size;
+    }
+
     /** Runs work and rolls back whatever it did not commit. Waits for as long as all connections are in use. */
     public <T extends @Nullable Object> T read(Work<T> work) throws SQLException {
         free.acquireUninterruptibly();
@@ -91,6 +103,7 @@ public final class Database implements AutoCloseable {
                 T result = work.run(connection);
                 // The pool rolls back only what passed through its own statements, and not bulk loads or metadata.
                 connection.rollback();
+                lastAnswer = Instant.now();
                 return result;
             } catch (SQLException | RuntimeException | Error e) {
                 abandon(connection, e);

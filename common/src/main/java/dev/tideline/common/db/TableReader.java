@@ -29,7 +29,8 @@ public record TableReader(
         List<Field> fields,
         List<Integer> key,
         Condition filter,
-        Precondition precondition) {
+        Precondition precondition)
+        implements RowReader {
     /** Below SQL Server's 2,100 parameters and Oracle's 1,000 list entries. */
     private static final int VALUES_PER_LOOKUP = 500;
 
@@ -70,7 +71,8 @@ public record TableReader(
         return key.stream().map(fields::get).toList();
     }
 
-    /** Every row that meets the condition, in no order, by one statement. Returns how many there were. */
+    /** By one statement. */
+    @Override
     public long scan(Connection connection, Condition condition, Sink sink) throws SQLException {
         precondition.require(connection, false);
         Condition where = filter.and(condition);
@@ -92,7 +94,7 @@ public record TableReader(
         }
     }
 
-    /** The first rows in key order that meet the condition. */
+    @Override
     public long page(Connection connection, Condition condition, int rows, Sink sink) throws SQLException {
         Condition where = filter.and(condition);
         // Positions would sort by the selected expressions, and bare names could too, so the alias is spelled out.
@@ -105,12 +107,9 @@ public record TableReader(
         return count;
     }
 
-    /**
-     * The rows with these keys, each given as a whole row. The database decides what is equal, so a row may come back
-     * under another spelling of its key, or more than once.
-     */
+    @Override
     public void lookUp(Connection connection, List<@Nullable String[]> rows, Sink sink) throws SQLException {
-        int step = Math.max(1, VALUES_PER_LOOKUP / key.size());
+        int step = keysPerLookup();
         precondition.require(connection, false);
         for (int start = 0; start < rows.size(); start += step) {
             List<List<@Nullable String>> keys = new ArrayList<>();
@@ -123,6 +122,10 @@ public record TableReader(
             read(connection, select(where), where, sink);
         }
         precondition.require(connection, false);
+    }
+
+    int keysPerLookup() {
+        return Math.max(1, VALUES_PER_LOOKUP / key.size());
     }
 
     /** The server leaves out a value that no record could hold, and a last column says which, so it fills no heap. */

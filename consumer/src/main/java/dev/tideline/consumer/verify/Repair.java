@@ -47,7 +47,7 @@ public record Repair(Target target, Progress progress) {
                     (connection, held) -> refill(connection, sides, new Batches(destination, writer, false)));
         }
         try (RowDiffer differ = new RowDiffer()) {
-            Sides.Read read = sides.readInto(differ, progress);
+            Sides.Read read = sides.readInto(differ, source.reader(), progress);
             return Takeover.run(target, destination, table.topic(), false, (connection, held) -> {
                 Batches batches = new Batches(destination, writer, false);
                 SecondLook second = new SecondLook(sides);

@@ -10,6 +10,7 @@ import java.util.function.Supplier;
  *
  * @param rows in the source
  * @param unproven busy rows that could be shown neither equal nor different
+ * @param unreadable rows with a value that cannot be read from the source
  * @param repeated versions that the target holds more often than they were published
  * @param unfed the target's columns that the source no longer feeds
  * @param samples a few of the rows that differ
@@ -20,6 +21,7 @@ public record Verdict(
         long extra,
         long changed,
         long unproven,
+        long unreadable,
         long repeated,
         List<String> unfed,
         List<Sample> samples) {
@@ -30,7 +32,8 @@ public record Verdict(
         MISSING,
         EXTRA,
         CHANGED,
-        UNPROVEN
+        UNPROVEN,
+        UNREADABLE
     }
 
     /**
@@ -48,11 +51,11 @@ public record Verdict(
 
     /** Whether the table has been shown to be equal. */
     public boolean isEqual() {
-        return differences() + unproven + repeated == 0 && unfed.isEmpty();
+        return differences() + unproven + unreadable + repeated == 0 && unfed.isEmpty();
     }
 
     Verdict with(long repeats, List<String> unfedColumns) {
-        return new Verdict(rows, missing, extra, changed, unproven, repeats, unfedColumns, samples);
+        return new Verdict(rows, missing, extra, changed, unproven, unreadable, repeats, unfedColumns, samples);
     }
 
     /** Counts differences as they are found. */
@@ -72,7 +75,7 @@ public record Verdict(
             samples.sort(Comparator.comparing(Sample::difference)
                     .thenComparingInt(sample -> sample.key().length())
                     .thenComparing(Sample::key));
-            return new Verdict(rows, counts[0], counts[1], counts[2], counts[3], 0, List.of(), samples);
+            return new Verdict(rows, counts[0], counts[1], counts[2], counts[3], counts[4], 0, List.of(), samples);
         }
     }
 }

@@ -3,6 +3,8 @@ package dev.tideline.consumer.verify;
 import dev.tideline.common.Progress;
 import dev.tideline.common.config.Mode;
 import dev.tideline.common.db.Database;
+import dev.tideline.common.db.IsolatingReader;
+import dev.tideline.common.db.RowReader;
 import dev.tideline.common.db.SourceRows;
 import dev.tideline.common.diff.RowDiffer;
 import dev.tideline.common.diff.RowDiffer.Pair;
@@ -68,10 +70,22 @@ public final class Verifier {
     }
 
     private Verdict verify() throws SQLException {
+        try {
+            return verify(sides.source().reader());
+        } catch (SQLException e) {
+            IsolatingReader isolating = new IsolatingReader(sides.source().reader());
+            if (sides.source().database().read(connection -> isolating.canIsolate(connection, e))) {
+                return verify(isolating);
+            }
+            throw e;
+        }
+    }
+
+    private Verdict verify(RowReader source) throws SQLException {
         Set<ByteBuffer> earlier = null;
         for (int scan = 1; ; scan++) {
             try (RowDiffer differ = new RowDiffer()) {
-                Sides.Read read = sides.readInto(differ, progress);
+                Sides.Read read = sides.readInto(differ, source, progress);
                 Set<ByteBuffer> lasting = earlier;
                 Predicate<Pair> differs = pair ->
                         sides.differ(pair, read) && (lasting == null || lasting.contains(ByteBuffer.wrap(pair.key())));
@@ -82,10 +96,10 @@ public final class Verifier {
                     }
                 });
                 if (suspects.isEmpty() || (suspects.size() <= FOLLOWED && !sides.byContent())) {
-                    return follow(suspects).build(read.rows());
+                    return follow(suspects, read.unreadable()).build(read.rows());
                 }
                 if (scan == SCANS || !delivery.await(scan)) {
-                    return count(differ, differs, suspects).build(read.rows());
+                    return count(differ, differs, suspects, read.unreadable()).build(read.rows());
                 }
                 earlier = suspects.size() > FOLLOWED
                         ? null
@@ -96,7 +110,7 @@ public final class Verifier {
         }
     }
 
-    private Verdict.Builder follow(List<Pair> suspects) throws SQLException {
+    private Verdict.Builder follow(List<Pair> suspects, Verdict.Builder verdict) throws SQLException {
         List<Look> open = new ArrayList<>(look(suspects));
         open.removeIf(Look::isEqual);
         List<Look> unproven = new ArrayList<>();
@@ -125,7 +139,6 @@ public final class Verifier {
             still = remaining.size() < open.size() ? 0 : still + 1;
             open = remaining;
         }
-        Verdict.Builder verdict = new Verdict.Builder();
         open.forEach(look -> look.countInto(verdict));
         unproven.forEach(look -> verdict.add(
                 Difference.UNPROVEN, 1, () -> new Verdict.Sample(Difference.UNPROVEN, look.key(), List.of())));
@@ -145,13 +158,13 @@ public final class Verifier {
     }
 
     /** Counts differences as the scan found them. */
-    private Verdict.Builder count(RowDiffer differ, Predicate<Pair> differs, List<Pair> some) throws SQLException {
+    private Verdict.Builder count(RowDiffer differ, Predicate<Pair> differs, List<Pair> some, Verdict.Builder verdict)
+            throws SQLException {
         Map<ByteBuffer, Look> samples = new HashMap<>();
         if (!sides.byContent()) {
             look(some.subList(0, Verdict.SAMPLES))
                     .forEach(look -> samples.put(ByteBuffer.wrap(look.pair().key()), look));
         }
-        Verdict.Builder verdict = new Verdict.Builder();
         differ.pairs(pair -> {
             if (differs.test(pair)) {
                 int expected = pair.expectedCount();

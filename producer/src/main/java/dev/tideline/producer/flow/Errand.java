@@ -1,19 +1,27 @@
 package dev.tideline.producer.flow;
 
-import java.util.Optional;
+import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** One table's way to a goal. Only work that begins after the table has taken it up counts. */
 final class Errand {
-    final Goal goal;
+    /**
+     * @param trouble null if the table caught up cleanly
+     * @param unsweptSince the last sweep, if the table needs sweeps and this one was left for later
+     */
+    record Result(@Nullable Trouble trouble, @Nullable Instant unsweptSince) {}
 
-    /** Empty if the table caught up cleanly. */
-    final CompletableFuture<Optional<Trouble>> result = new CompletableFuture<>();
+    final Goal goal;
+    final CompletableFuture<Result> result = new CompletableFuture<>();
 
     boolean takenUp;
     boolean loadsAll;
     boolean polled;
     boolean sweeping;
+
+    @Nullable
+    Instant unsweptSince;
 
     Errand(Goal goal) {
         this.goal = goal;

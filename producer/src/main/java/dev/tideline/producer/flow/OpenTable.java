@@ -97,6 +97,7 @@ final class OpenTable {
                 errand.sweeping =
                         asked.sweeps() || (asked.unlessNever() && !off) || sweeper.isWanted(errand.goal::spend);
                 if (!errand.sweeping) {
+                    errand.unsweptSince = tracker.missesNothing() ? null : sweeper.last();
                     return Optional.empty();
                 }
                 sweeper.start(asked.full(), slow, wake);

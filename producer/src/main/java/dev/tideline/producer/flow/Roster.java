@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -94,9 +95,10 @@ final class Roster {
     }
 
     /** Sets a goal for the tables that the filter includes, and has them take it up. */
-    synchronized Map<TableName, CompletableFuture<Optional<Trouble>>> pursue(Goal goal, TableFilter filter) {
-        Map<TableName, CompletableFuture<Optional<Trouble>>> results = new LinkedHashMap<>();
-        missing.forEach((name, trouble) -> results.put(name, CompletableFuture.completedFuture(Optional.of(trouble))));
+    synchronized Map<TableName, CompletableFuture<Errand.Result>> pursue(Goal goal, TableFilter filter) {
+        Map<TableName, CompletableFuture<Errand.Result>> results = new LinkedHashMap<>();
+        missing.forEach((name, trouble) ->
+                results.put(name, CompletableFuture.completedFuture(new Errand.Result(trouble, null))));
         results.keySet().removeIf(name -> !filter.includes(name));
         flows.forEach((name, flow) -> {
             if (filter.includes(name)) {
@@ -105,6 +107,11 @@ final class Roster {
             }
         });
         return results;
+    }
+
+    /** See {@link StatusBoard#watch}. */
+    synchronized void watch(@Nullable Instant silentSince) {
+        flows.values().forEach(flow -> flow.watch(silentSince));
     }
 
     /** Lets another process report on the tables. */

@@ -30,6 +30,7 @@ public final class Shift implements AutoCloseable {
     private final Crew crew;
     private final TableOpener opener;
     private final Roster roster;
+    private final Watchdog watchdog;
     private final Map<TableName, Tally> published;
     private final Set<String> taken = new HashSet<>();
     private final Map<Request, CompletableFuture<List<TableOutcome>>> serving = new HashMap<>();
@@ -50,6 +51,7 @@ public final class Shift implements AutoCloseable {
         this.crew = new Crew(source.database().size(), publisher);
         this.opener = new TableOpener(source, pipeline, publisher, progress, published, rebind);
         this.roster = new Roster(source, pipeline, opener, crew, reporter);
+        this.watchdog = new Watchdog(source.database(), source.config().database());
     }
 
     /** A source's transactional id, and the group in which its processes elect a leader. */
@@ -83,7 +85,7 @@ public final class Shift implements AutoCloseable {
 
     /** @param before what had been published when the goal was set */
     public CompletableFuture<List<TableOutcome>> pursue(Goal goal, TableFilter filter, Map<TableName, Tally> before) {
-        Map<TableName, CompletableFuture<Optional<Trouble>>> results = roster.pursue(goal, filter);
+        Map<TableName, CompletableFuture<Errand.Result>> results = roster.pursue(goal, filter);
         return CompletableFuture.allOf(results.values().toArray(CompletableFuture<?>[]::new))
                 .thenApply(done -> results.entrySet().stream()
                         .map(result ->
@@ -91,9 +93,10 @@ public final class Shift implements AutoCloseable {
                         .toList());
     }
 
-    /** Takes up and answers requests, and throws what has ended the shift, if anything has. */
+    /** Watches the source, takes up and answers requests, and throws what has ended the shift, if anything has. */
     public void attend() {
         crew.check();
+        roster.watch(watchdog.silentSince().orElse(null));
         for (Request request : state.all(requests())) {
             if (request.answer() == null && taken.add(request.id())) {
                 serving.put(request, pursue(new Goal(request.asked(), false), request.filter(), Map.copyOf(published)));
@@ -111,7 +114,8 @@ public final class Shift implements AutoCloseable {
         }
     }
 
-    private TableOutcome outcome(TableName table, Optional<Trouble> trouble, Map<TableName, Tally> before) {
+    private TableOutcome outcome(TableName table, Errand.Result result, Map<TableName, Tally> before) {
+        Optional<Trouble> trouble = Optional.ofNullable(result.trouble());
         Tally rows = published.getOrDefault(table, Tally.NOTHING).minus(before.getOrDefault(table, Tally.NOTHING));
         return new TableOutcome(
                 table,
@@ -119,7 +123,8 @@ public final class Shift implements AutoCloseable {
                 rows.deletes(),
                 0,
                 trouble.map(Trouble::message).orElse(null),
-                trouble.map(Trouble::exitCode).orElse(0));
+                trouble.map(Trouble::exitCode).orElse(0),
+                result.unsweptSince());
     }
 
     private Key<Request> requests() {
@@ -129,6 +134,7 @@ public final class Shift implements AutoCloseable {
     @Override
     public void close() {
         crew.close();
+        watchdog.close();
         opener.trackers().close();
         roster.release();
     }

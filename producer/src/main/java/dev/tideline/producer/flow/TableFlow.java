@@ -2,6 +2,7 @@ package dev.tideline.producer.flow;
 
 import dev.tideline.common.db.Database;
 import dev.tideline.common.state.Reporter;
+import dev.tideline.producer.read.ReadAgain;
 import dev.tideline.producer.read.Reshaped;
 import dev.tideline.producer.select.Listing;
 import dev.tideline.producer.select.RowsHidden;
@@ -57,6 +58,12 @@ final class TableFlow {
         turn.wake();
     }
 
+    void watch(@Nullable Instant silentSince) {
+        if (!finished) {
+            status.watch(silentSince);
+        }
+    }
+
     boolean isNew() {
         return !announced;
     }
@@ -66,7 +73,7 @@ final class TableFlow {
     }
 
     /** The table takes the goal up in its next turn. */
-    CompletableFuture<Optional<Trouble>> pursue(Goal goal) {
+    CompletableFuture<Errand.Result> pursue(Goal goal) {
         Errand errand = new Errand(goal);
         errands.add(errand);
         return errand.result;
@@ -156,7 +163,9 @@ final class TableFlow {
             open.sweeper().owe();
         }
         // A changed table often shows itself as an error first.
-        boolean excused = error instanceof Reshaped || (failures == 1 && open != null && !trouble.isPassing());
+        boolean excused = error instanceof Reshaped
+                || error instanceof ReadAgain
+                || (failures == 1 && open != null && !trouble.isPassing());
         boolean givenUp =
                 !excused && (!trouble.isPassing() || failingSince.plus(PATIENCE).isBefore(now));
         try {
@@ -186,13 +195,13 @@ final class TableFlow {
     private void answer(Optional<Trouble> trouble) {
         Errand errand = errands.remove();
         finished = errand.goal.isLast();
-        errand.result.complete(trouble);
+        errand.result.complete(new Errand.Result(trouble.orElse(null), errand.unsweptSince));
     }
 
     private void leave() {
         close();
         finished = true;
-        errands.forEach(errand -> errand.result.complete(Optional.empty()));
+        errands.forEach(errand -> errand.result.complete(new Errand.Result(null, null)));
     }
 
     private void close() {

@@ -11,6 +11,7 @@ import dev.tideline.producer.read.TableStopped;
 import dev.tideline.producer.select.RowsHidden;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,14 @@ record Trouble(TableStatus.State state, String message, int exitCode) {
 
     static Trouble stopped(String message) {
         return new Trouble(TableStatus.State.PAUSED, message, 1);
+    }
+
+    static Trouble silent(Instant since) {
+        return new Trouble(
+                TableStatus.State.RETRYING,
+                "The source has not answered since %s. Check the server, and the network to it."
+                        .formatted(since.truncatedTo(ChronoUnit.SECONDS)),
+                3);
     }
 
     static Trouble of(Exception error, Database database) {

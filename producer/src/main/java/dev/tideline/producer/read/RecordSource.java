@@ -3,6 +3,8 @@ package dev.tideline.producer.read;
 import dev.tideline.common.db.Condition;
 import dev.tideline.common.db.Database;
 import dev.tideline.common.db.Field;
+import dev.tideline.common.db.IsolatingReader;
+import dev.tideline.common.db.RowReader;
 import dev.tideline.common.db.TableReader;
 import dev.tideline.common.db.Timeouts;
 import dev.tideline.common.format.RecordWriter;
@@ -19,7 +21,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one table as records, each call on a connection of its own. Any thread may call it. */
+/**
+ * Reads one table as records, each call on a connection of its own. Any thread may call it. A read that
+ * throws {@link ReadAgain} is to be repeated.
+ */
 @SuppressWarnings("NullAway") // Java 17 does not read the annotations of array elements from the classes of common.
 public final class RecordSource {
     private final Selection table;
@@ -30,6 +35,9 @@ public final class RecordSource {
     private volatile @Nullable List<Integer> doubtedShape;
     private volatile boolean slow;
     private volatile boolean idle;
+
+    /** From when the server fails on a value until a scan of the whole table meets none. */
+    private volatile boolean isolating;
 
     /** @param maxBytes the largest record that the table's topic takes */
     public RecordSource(Selection table, int maxBytes, BooleanSupplier cancelled) {
@@ -51,9 +59,13 @@ public final class RecordSource {
     /** Returns how many rows there were. A table with no key must be read whole, or by conditions on its content. */
     public long scan(Condition condition, RecordSink sink) throws SQLException {
         boolean filtered = table.settings().where() != null || table.settings().query() != null;
-        return read(
-                filtered && condition.equals(Condition.ALWAYS),
-                connection -> reader.scan(connection, condition, new Encoder(sink)));
+        boolean whole = condition.equals(Condition.ALWAYS);
+        Encoder encoder = new Encoder(sink);
+        long rows = read(filtered && whole, connection -> using(reader).scan(connection, condition, encoder));
+        if (whole && !encoder.metUnreadable) {
+            isolating = false;
+        }
+        return rows;
     }
 
     /**
@@ -62,26 +74,31 @@ public final class RecordSource {
      */
     public void poll(Condition condition, RecordSink sink) throws SQLException {
         TableReader unchecked = reader.requiring(TableReader.Precondition.NONE);
+        boolean checked = !reader.precondition().equals(TableReader.Precondition.NONE);
         idle = read(false, connection -> {
-            if (idle && !unchecked.equals(reader) && !unchecked.finds(connection, condition)) {
+            if (idle && checked && !reader.finds(connection, condition)) {
                 return true;
             }
             reader.precondition().require(connection, false);
-            return unchecked.scan(connection, condition, new Encoder(sink)) == 0;
+            return using(unchecked).scan(connection, condition, new Encoder(sink)) == 0;
         });
     }
 
     /** The first rows in key order. */
     public long page(Condition condition, int rows, RecordSink sink) throws SQLException {
-        return read(false, connection -> reader.page(connection, condition, rows, new Encoder(sink)));
+        return read(false, connection -> using(reader).page(connection, condition, rows, new Encoder(sink)));
     }
 
-    /** See {@link TableReader#lookUp}. */
+    /** See {@link RowReader#lookUp}. */
     public void lookUp(List<@Nullable String[]> keys, RecordSink sink) throws SQLException {
         read(false, connection -> {
-            reader.lookUp(connection, keys, new Encoder(sink));
+            using(reader).lookUp(connection, keys, new Encoder(sink));
             return true;
         });
+    }
+
+    private RowReader using(TableReader plain) {
+        return isolating ? new IsolatingReader(plain) : plain;
     }
 
     /** The catalog says that the table is unchanged, so what caused a {@link Reshaped} was only the driver's view. */
@@ -106,8 +123,15 @@ public final class RecordSource {
                 Timeouts.allowLongStatements(connection);
             }
             long began = System.nanoTime();
+            boolean plain = !isolating;
             try {
                 return work.run(connection);
+            } catch (SQLException e) {
+                if (plain && new IsolatingReader(reader).canIsolate(connection, e)) {
+                    isolating = true;
+                    throw new ReadAgain();
+                }
+                throw e;
             } finally {
                 if (!whole) {
                     slow = System.nanoTime() - began > Timeouts.SILENCE.toNanos() / 2;
@@ -124,6 +148,7 @@ public final class RecordSource {
         private final RecordSink sink;
         private final @Nullable HashIndex occurrences = reader.key().isEmpty() ? new HashIndex(1) : null;
         private @Nullable RecordWriter writer;
+        private boolean metUnreadable;
 
         Encoder(RecordSink sink) {
             this.sink = sink;
@@ -168,6 +193,7 @@ public final class RecordSource {
                         "A value of its key column %s cannot be read: %s. Correct that row, or name another 'key'."
                                 .formatted(field.name(), misfit.getMessage()));
             }
+            metUnreadable = true;
             sink.skip(key(row, writer().value(row)), "column " + field.name() + ": " + misfit.getMessage(), row);
         }
 

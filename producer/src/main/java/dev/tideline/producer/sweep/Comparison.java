@@ -8,6 +8,7 @@ import dev.tideline.common.format.Records;
 import dev.tideline.producer.position.Ledger;
 import dev.tideline.producer.publish.TopicLog;
 import dev.tideline.producer.read.KeySet;
+import dev.tideline.producer.read.ReadAgain;
 import dev.tideline.producer.read.RecordSink;
 import dev.tideline.producer.read.RecordSource;
 import dev.tideline.producer.read.StartFilter;
@@ -65,6 +66,9 @@ public final class Comparison implements AutoCloseable {
         try (RowDiffer differ = new RowDiffer()) {
             comparison.run(differ, log, clean);
             return comparison;
+        } catch (ReadAgain e) {
+            comparison.close();
+            return of(source, start, log, clean, progress);
         } catch (SQLException | RuntimeException e) {
             comparison.close();
             throw e;
