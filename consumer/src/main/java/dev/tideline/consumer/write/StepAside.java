@@ -16,6 +16,7 @@ import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -32,8 +33,9 @@ record StepAside(TargetEngine engine, Layout layout, Set<String> referring, Set<
     /** Few enough for a stand-in of three characters. */
     private static final int STARTS = 1_000;
 
-    /** @param again other stand-ins have clashed: one may have been taken, and some engines allow only one NULL */
-    void run(Connection connection, List<Row> rows, boolean again) throws SQLException {
+    /** Stand-ins may be taken or out of range, and some engines allow only one NULL, so each failure changes them. */
+    void run(Connection connection, List<Row> rows, int failures) throws SQLException {
+        boolean again = failures > 0;
         List<Integer> keyPositions = layout.keyPositions();
         int first = again ? ThreadLocalRandom.current().nextInt(STARTS) : 0;
         for (Field column : columns()) {
@@ -49,7 +51,9 @@ record StepAside(TargetEngine engine, Layout layout, Set<String> referring, Set<
                     column.nullable() && (!isCountable(column) || (!again && !referenced.contains(column.name())));
             List<@Nullable String[]> values = new ArrayList<>();
             for (Row row : rows) {
-                values.add(Stamps.append(row.key(keyPositions), nulls ? null : standIn(column, first + values.size())));
+                values.add(Stamps.append(
+                        row.key(keyPositions),
+                        nulls ? null : standIn(column.type(), first + values.size(), failures % 2 == 1)));
             }
             RowStatement.of(template, fields).run(connection, values);
         }
@@ -73,20 +77,19 @@ record StepAside(TargetEngine engine, Layout layout, Set<String> referring, Set<
         return COUNTABLE.contains(column.type().kind()) && !referring.contains(column.name());
     }
 
-    private static String standIn(Field column, int n) {
-        ColumnType type = column.type();
-        return switch (type.kind()) {
-            case TEXT -> "~" + Integer.toString(n, 36);
-            case INTEGER -> String.valueOf(type.max() - n);
-            case UUID -> new java.util.UUID(-1, n).toString();
-            default -> {
-                boolean bounded = type.size() != ColumnType.OPEN && type.scale() != ColumnType.OPEN;
-                yield BigInteger.TEN
+    /** @param lower keep a number within 32 bits */
+    private static String standIn(ColumnType type, int n, boolean lower) {
+        if (type.kind() == Kind.TEXT || type.kind() == Kind.UUID) {
+            return type.kind() == Kind.TEXT ? "~" + Integer.toString(n, 36) : new UUID(-1, n).toString();
+        }
+        boolean bounded = type.size() != ColumnType.OPEN && type.scale() != ColumnType.OPEN;
+        BigInteger highest = type.kind() == Kind.INTEGER
+                ? BigInteger.valueOf(type.max())
+                : BigInteger.TEN
                         .pow(bounded ? Math.max(0, type.size() - type.scale()) : 18)
-                        .min(BigInteger.valueOf(Integer.MAX_VALUE))
-                        .subtract(BigInteger.valueOf(n + 1L))
-                        .toString();
-            }
-        };
+                        .subtract(BigInteger.ONE);
+        return (lower ? highest.min(BigInteger.valueOf(Integer.MAX_VALUE)) : highest)
+                .subtract(BigInteger.valueOf(n))
+                .toString();
     }
 }

@@ -56,7 +56,7 @@ record Swaps(
                 updates.keys(connection).stream()
                         .flatMap(key -> key.referenced().stream())
                         .collect(toSet()));
-        boolean collided = false;
+        int failures = 0;
         for (int round = 0; round < ROUNDS && !rows.isEmpty(); round++) {
             // The children of a row whose delete is waiting may themselves be waiting for the row that needs its value.
             Set<String> needed =
@@ -65,13 +65,13 @@ record Swaps(
             deletes.stream()
                     .filter(row -> holds.getOrDefault(row, List.of()).stream().anyMatch(needed::contains))
                     .forEach(moved::add);
-            boolean again = collided;
+            int failed = failures;
             Set<Row> stuck = new HashSet<>();
             try {
                 savepoints.attempt(
                         connection,
                         outer -> updates.around(outer, moved, true, c -> {
-                            stepAside.run(c, moved, again);
+                            stepAside.run(c, moved, failed);
                             stuck.addAll(landing.stuck(c, rows));
                             if (!stuck.isEmpty()) {
                                 throw new Misfit("a stand-in value would remain");
@@ -82,7 +82,7 @@ record Swaps(
                 if (!failure.apply(e).isTheRows()) {
                     throw e;
                 }
-                collided |= stuck.isEmpty();
+                failures += stuck.isEmpty() ? 1 : 0;
                 rows.removeAll(withDependants(stuck, rows, holds));
             }
         }
