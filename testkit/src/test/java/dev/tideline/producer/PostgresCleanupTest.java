@@ -160,6 +160,26 @@ class PostgresCleanupTest {
     }
 
     @Test
+    void theLogIsNotReadWhileCommitsCouldWaitForItsReader() {
+        try (PostgresServer server = PostgresServer.startPrivate("synchronous_commit=local");
+                Publishing test = withTables(server.create(), "a")) {
+            test.tables("a: { capture: cdc }");
+            test.serve();
+            Scenario.eventually(
+                    () -> assertThat(ask(test, "SELECT active" + SLOTS)).containsExactly("t"));
+            test.sql("ALTER SYSTEM SET synchronous_standby_names = 'FIRST 1 (east, *)'", "SELECT pg_reload_conf()");
+            awaitNoReader(test);
+            Scenario.eventually(() -> assertThat(test.status("a").toString()).contains("synchronous_standby_names"));
+
+            test.sql(
+                    "UPDATE a SET n = 1",
+                    "ALTER SYSTEM SET synchronous_standby_names = 'east'",
+                    "SELECT pg_reload_conf()");
+            test.awaitRows("a", 2, "1|1");
+        }
+    }
+
+    @Test
     void generatedColumnsOnVersion18NeverMakeTheApplicationsWritesFail() {
         try (Publishing test = withTables(PostgresServer.version18().create(), "kept", "figured", "keyed", "later")) {
             test.sql(

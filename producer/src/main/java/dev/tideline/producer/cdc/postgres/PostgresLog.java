@@ -48,7 +48,7 @@ public final class PostgresLog implements ChangeLog {
             JOIN pg_replication_slots s ON s.slot_name = p.pubname AND s.confirmed_flush_lsn IS NOT NULL AND s.wal_status <> 'lost'
             LEFT JOIN pg_publication_rel r ON r.prpubid = p.oid AND r.prrelid = c.oid
             LEFT JOIN pg_index k ON k.indrelid = c.oid AND k.indisprimary AND k.indimmediate
-            WHERE c.oid = CAST(? AS regclass) AND (p.puballtables OR r.oid IS NOT NULL)""";
+            WHERE c.oid = CAST(? AS regclass) AND (p.puballtables OR r.oid IS NOT NULL) AND NOT %s""".formatted(Readiness.ANY_STANDBY);
 
     private static final String WRITERS = """
             SELECT virtualtransaction, coalesce('process ' || pid, 'prepared') FROM pg_locks

@@ -14,6 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /** What a PostgreSQL table lacks for logical replication, and the statements that put it into the publication. */
 record Readiness(List<Need> needs, List<String> publishing) {
+    /** Whether any reader of the log can become the standby that commits wait for. Under ANY it is only one more vote. */
+    static final String ANY_STANDBY = """
+            (current_setting('synchronous_standby_names') ~ '(^|[(,])\\s*"?\\*"?\\s*($|[),])'
+                AND current_setting('synchronous_standby_names') !~* '^\\s*any\\s')""";
+
     private static final String FACTS = """
             SELECT current_setting('wal_level') = 'logical' AS logical, pg_is_in_recovery() AS standby,
               quote_ident(current_user) AS login,
@@ -23,8 +28,7 @@ record Readiness(List<Need> needs, List<String> publishing) {
                 AND (c.relkind = 'p' OR NOT EXISTS (SELECT FROM pg_inherits WHERE inhparent = c.oid)) AS plain,
               row_security_active(c.oid) AS secured,
               (SELECT count(*) <> count(DISTINCT lower(attname)) FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0) AS twins,
-              current_setting('synchronous_standby_names') ~ '(^|[(,])\\s*"?\\*"?\\s*($|[),])'
-                AND current_setting('synchronous_standby_names') !~* '^\\s*any\\s' AS any_standby,
+              %s AS any_standby,
               CAST(current_setting('server_version_num') AS int) >= 180000 AS publishes_generated,
               to_jsonb(p) ->> 'pubgencols' <> 's' AND EXISTS (SELECT FROM pg_attribute
                 WHERE attrelid IN (SELECT relid FROM pg_partition_tree(c.oid) UNION SELECT c.oid)
@@ -36,7 +40,7 @@ record Readiness(List<Need> needs, List<String> publishing) {
               p.puballtables OR EXISTS (SELECT FROM pg_publication_rel WHERE prpubid = p.oid AND prrelid = c.oid) AS member,
               pg_has_role(c.relowner, 'USAGE')
                 AND coalesce(pg_has_role(p.pubowner, 'USAGE'), has_database_privilege(current_database(), 'CREATE')) AS owner
-            FROM pg_class c LEFT JOIN pg_publication p ON p.pubname = ? WHERE c.oid = CAST(? AS regclass)""";
+            FROM pg_class c LEFT JOIN pg_publication p ON p.pubname = ? WHERE c.oid = CAST(? AS regclass)""".formatted(ANY_STANDBY);
 
     /** The table and those of its partitions whose log does not name the old value of every key column. */
     private static final String UNIDENTIFIED = """
