@@ -2,22 +2,23 @@ package dev.tideline.producer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tideline.common.kafka.Topic;
 import dev.tideline.common.kafka.Topics;
 import dev.tideline.testkit.cdc.EmulatedChangeTables;
 import dev.tideline.testkit.scenario.Child;
-import dev.tideline.testkit.scenario.PipelineTopics;
 import dev.tideline.testkit.scenario.Scenario;
 import dev.tideline.testkit.server.Engine;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 
 /** One update that the change tables give as all its deletes, then all its inserts, too large to be held in memory. */
 class SplitUpdateTest {
-    private static final int ROWS = 5_000;
-    private static final int WIDTH = 10_000;
+    private static final int ROWS = 400;
+    private static final int WIDTH = 100_000;
 
     @Test
     void onlyTheRealDeleteIsPublishedThoughTheProducerIsKilledInTheMiddle() {
@@ -32,7 +33,10 @@ class SplitUpdateTest {
                     .toList();
             Child first = test.scenario().spawn(small, "produce");
             Scenario.eventually(() -> assertThat(test.tableState().loaded()).isTrue());
-            long loaded = end(test);
+            Topics topics = test.scenario().topics().topics();
+            Topic topic = test.scenario().topics().of("seat");
+            LongSupplier end = () -> topics.offsets(topic, Topics.Edge.END).get(0);
+            long loaded = end.getAsLong();
 
             source.stopJob();
             test.sql(
@@ -41,11 +45,11 @@ class SplitUpdateTest {
             source.startJob();
             Awaitility.await()
                     .atMost(Scenario.PATIENCE)
-                    .pollInterval(Duration.ofMillis(15))
+                    .pollInterval(Duration.ofMillis(40))
                     .dontCatchUncaughtExceptions()
-                    .until(() -> end(test) > loaded + 10);
+                    .until(() -> end.getAsLong() > loaded + 10);
             first.kill();
-            assertThat(end(test)).as("killed within the transaction").isLessThan(loaded + ROWS);
+            assertThat(end.getAsLong()).as("killed within the transaction").isLessThan(loaded + ROWS);
 
             test.scenario().spawn(small, "produce", "--once").awaitExit().expect(0);
             List<String> changes = test.log("seat", 2).stream().skip(ROWS + 1).toList();
@@ -53,10 +57,5 @@ class SplitUpdateTest {
                     .containsExactly("-0");
             assertThat(changes).hasSize(ROWS + 1).doesNotHaveDuplicates();
         }
-    }
-
-    private static long end(Publishing test) {
-        PipelineTopics topics = test.scenario().topics();
-        return topics.topics().offsets(topics.of("seat"), Topics.Edge.END).get(0);
     }
 }
