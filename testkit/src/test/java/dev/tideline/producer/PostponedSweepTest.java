@@ -25,7 +25,7 @@ class PostponedSweepTest {
             assertThat(test.sync().out())
                     .containsPattern("public.later .*not swept.*last swept at \\d{4}-")
                     .contains("--full")
-                    .doesNotContain("public.swept", "nothing had changed");
+                    .doesNotContain("public.swept", "nothing had changed.");
             List<JsonNode> times = test.sync("--json").json().findValues("unsweptSince");
             assertThat(times).hasSize(1);
             assertThat(Instant.parse(times.get(0).asText())).isAfter(before);

@@ -105,8 +105,14 @@ record Summary(Map<String, List<TableOutcome>> outcomes, Duration time) {
                         tables,
                         tables == 1 ? "table" : "tables",
                         time.toMillis() / 1000.0,
-                        !unswept.isEmpty()
-                                ? "; %d not swept".formatted(unswept.size())
-                                : rows.isEmpty() && exit == 0 ? "; nothing had changed" : "");
+                        remark(rows.isEmpty() && exit == 0, unswept.size()));
+    }
+
+    private static String remark(boolean unchanged, int unswept) {
+        if (unswept == 0) {
+            return unchanged ? "; nothing had changed" : "";
+        }
+        return ", %d of them not swept%s"
+                .formatted(unswept, unchanged ? "; nothing had changed that a poll can see" : "");
     }
 }

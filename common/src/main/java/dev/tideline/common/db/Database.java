@@ -64,8 +64,8 @@ public final class Database implements AutoCloseable {
         // The pool would close a connection after some errors, without a rollback.
         settings.setExceptionOverride(new SQLExceptionOverride() {
             @java.lang.Override
-            public Override adjudicate(SQLException error) {
-                return Override.DO_NOT_EVICT;
+            public SQLExceptionOverride.Override adjudicate(SQLException error) {
+                return SQLExceptionOverride.Override.DO_NOT_EVICT;
             }
         });
         connector.connectOrExplain();
