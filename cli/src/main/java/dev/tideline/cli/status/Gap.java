@@ -34,6 +34,14 @@ public record Gap(Kind kind, @Nullable String target, String reason, String next
                 "Start one with `tideline consume`, unless only other Kafka clients read the topics.");
     }
 
+    static Gap noConsumer(String target) {
+        return new Gap(
+                Kind.NO_CONSUMER,
+                target,
+                "Nothing is applying the published changes to target %s.".formatted(target),
+                "Start its consumer with `tideline consume`.");
+    }
+
     static Gap notPublished(String target, List<String> names) {
         return new Gap(
                 Kind.NOT_PUBLISHED,

@@ -5,12 +5,15 @@ import dev.tideline.cli.command.JsonOption;
 import dev.tideline.cli.command.Session;
 import dev.tideline.cli.command.TableOption;
 import dev.tideline.common.Problem;
+import dev.tideline.common.config.Config;
 import dev.tideline.common.config.Durations;
 import dev.tideline.common.model.Names;
+import dev.tideline.common.state.Service;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -42,8 +45,8 @@ public final class StatusCommand extends ConfiguredCommand {
 
     @Override
     protected int run(Session session) {
-        Snapshot snapshot =
-                narrowed(session.own(new Survey(session.publishedPipeline())).take(tables.filter()));
+        Snapshot snapshot = narrowed(withOwnTarget(
+                session.own(new Survey(session.publishedPipeline())).take(tables.filter()), session.config()));
         List<String> alarms = alarms(snapshot, session.config().hasTarget() || target != null);
         if (json.isSet()) {
             session.terminal().printJson(snapshot);
@@ -52,6 +55,24 @@ public final class StatusCommand extends ConfiguredCommand {
         }
         alarms.forEach(alarm -> session.terminal().err().println("tideline: " + alarm));
         return alarms.isEmpty() ? 0 : 1;
+    }
+
+    /** A target that has never run, or whose group Kafka has dropped, is unknown to Kafka while the others look well. */
+    private static Snapshot withOwnTarget(Snapshot snapshot, Config config) {
+        String name;
+        try {
+            name = config.target().name();
+        } catch (Problem e) {
+            // This command needs neither that section nor its secrets.
+            return snapshot;
+        }
+        if (snapshot.tables().stream().allMatch(line -> line.target() == null)
+                || snapshot.services().stream().map(Presence::service).anyMatch(Service.target(name)::equals)) {
+            return snapshot;
+        }
+        List<Gap> gaps = Stream.concat(Stream.of(Gap.noConsumer(name)), snapshot.gaps().stream())
+                .toList();
+        return new Snapshot(snapshot.pipeline(), snapshot.at(), snapshot.services(), snapshot.tables(), gaps);
     }
 
     private Snapshot narrowed(Snapshot all) {

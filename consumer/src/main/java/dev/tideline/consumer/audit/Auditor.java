@@ -34,6 +34,8 @@ public final class Auditor implements AutoCloseable {
     /** Hundreds of idle tables must stay cheap, so each one lengthens the round. */
     private static final Duration FOR_EACH_TABLE = Duration.ofMillis(500);
 
+    private static final int GAP_FACTOR = 19;
+    private static final Duration LONGEST_GAP = Duration.ofSeconds(5);
     private static final Duration RETRY_AFTER = Duration.ofSeconds(3);
 
     /** How long a transient error may last before it is reported. */
@@ -122,19 +124,17 @@ public final class Auditor implements AutoCloseable {
             pace.rest();
             AuditResult last = audit.lastOrFirst();
             pace.begin(last.since());
-            boolean due = audit.isRewound()
-                    || last.failure() != null
-                    || !due(last, round).isAfter(Instant.now());
-            if (full && !repaired.contains(audit.route()) && (due || !audit.isUnrepaired())) {
-                tell(last, audit.run(TableAudit.Depth.REPAIR, pace, false));
-                if (!audit.isUnrepaired()) {
-                    repaired.add(audit.route());
-                }
-            } else {
-                tell(last, audit.run(due ? TableAudit.Depth.COMPARE : TableAudit.Depth.PROBE, pace, false));
+            TableAudit.Depth depth = depth(audit, last, round);
+            AuditResult now = audit.run(depth, pace, false);
+            tell(last, now);
+            if (depth == TableAudit.Depth.REPAIR && !audit.isUnrepaired()) {
+                repaired.add(audit.route());
             }
             table.failingSince = null;
             table.next = Instant.now().plus(round);
+            if (now.compared() != null && due(now, round).isBefore(table.next)) {
+                table.next = due(now, round);
+            }
         } catch (Postponed | Fenced e) {
             LOG.debug("The audit of {} was postponed: {}", audit.route().source(), e.getMessage());
             table.next = Instant.now().plus(budget.interval(spent(began, rested), round));
@@ -144,6 +144,20 @@ public final class Auditor implements AutoCloseable {
                     .plus(budget.interval(spent(began, rested), table.failingSince == null ? RETRY_AFTER : round));
             failed(table, e);
         }
+        // The budget spaces out each table's audits. This keeps those that fall due together apart too.
+        Threads.pause(Collections.min(List.of(LONGEST_GAP, spent(began, rested).multipliedBy(GAP_FACTOR))));
+    }
+
+    private TableAudit.Depth depth(TableAudit audit, AuditResult last, Duration round) {
+        boolean due =
+                audit.isRewound() || last.failure() != null || !due(last, round).isAfter(Instant.now());
+        if (full && !repaired.contains(audit.route()) && (due || !audit.isUnrepaired())) {
+            return TableAudit.Depth.REPAIR;
+        }
+        if (due) {
+            return TableAudit.Depth.COMPARE;
+        }
+        return last.compared() == null ? TableAudit.Depth.IF_QUICK : TableAudit.Depth.PROBE;
     }
 
     /** Logs a lasting finding once. */

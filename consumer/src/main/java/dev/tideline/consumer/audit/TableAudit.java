@@ -157,16 +157,15 @@ public final class TableAudit {
         if (probe && !isNewlyEmpty(copy, known)) {
             return save(known, false);
         }
-        AuditResult.Compared before = known.compared();
-        AuditResult.Compared compared = compare(table, copy, pace, before);
+        boolean repairs = depth == Depth.REPAIR || route.settings().audit() == Audit.REPAIR;
+        AuditResult.Compared compared = compare(table, copy, pace, known.compared(), !repairs);
         Duration cost =
                 Duration.ofNanos(System.nanoTime() - began).minus(pace.rested().minus(rested));
         if (depth != Depth.REPAIR && compared.finding() != null && isOvertaken(stored)) {
             throw new Postponed("a command has audited it meanwhile");
         }
         unrepaired = false;
-        if (compared.found().repairable() > 0
-                && (depth == Depth.REPAIR || route.settings().audit() == Audit.REPAIR)) {
+        if (compared.found().repairable() > 0 && repairs) {
             compared = repair(table, copy, pace, compared);
         }
         return save(known.after(compared, cost), exact);
@@ -185,14 +184,17 @@ public final class TableAudit {
         return save(known.failed(Finding.failure(error)), false);
     }
 
-    private AuditResult.Compared compare(Published table, Copy copy, Pace pace, AuditResult.@Nullable Compared before)
+    /** @param confirm look a second time at new differences, as a repair does by itself */
+    private AuditResult.Compared compare(
+            Published table, Copy copy, Pace pace, AuditResult.@Nullable Compared before, boolean confirm)
             throws SQLException {
         PublishedRows published = new PublishedRows(target.pipeline(), table.state(), copy);
         List<Rewind> rewinds = route.keepsVersions() ? Rewind.of(state, target.name(), route) : List.of();
         List<Long> applied = applied(table);
         Comparison comparison = new Comparison(target, table, copy.layout(), published, applied);
         Differences found = comparison.run(copy.pages(pace), pace, before == null ? null : before.clean());
-        if (found.repairable() > 0
+        if (confirm
+                && found.repairable() > 0
                 && (before == null || !found.equals(before.found().withRepeated(0)))) {
             // A scan that takes locks can miss a row that moves, and a command may have been writing the table.
             comparison = new Comparison(target, table, copy.layout(), published, applied(table));
@@ -222,11 +224,9 @@ public final class TableAudit {
             unrepaired = false;
             written = new Written(
                     written.upserts() + repaired.upserts(), written.deletes() + repaired.deletes(), List.of());
-            LOG.warn(
-                    "{}: {} The audit has repaired {} of them.",
-                    route.source(),
-                    finding.reason(),
-                    Math.min(repaired.rows(), compared.found().repairable()));
+            if (repaired.rows() > 0) {
+                LOG.warn("{}: {} The audit has written them again.", route.source(), finding.reason());
+            }
         } catch (Pause e) {
             return compared.unrepaired(
                     new Finding(finding.reason() + " It could not be repaired. " + e.reason(), e.next()));
@@ -234,7 +234,7 @@ public final class TableAudit {
             String cause = " It could not be repaired. The target says: " + Sql.message(e) + ".";
             return compared.unrepaired(new Finding(finding.reason() + cause, finding.next()));
         }
-        return compare(table, copy, pace, null);
+        return compare(table, copy, pace, null, true);
     }
 
     private AuditResult save(AuditResult result, boolean exact) {

@@ -156,6 +156,10 @@ class FalseGreenTest {
                     .containsExactly("idle", "not-running"));
             assertThat(s.run("status").expect(1).out()).contains("Target main waits for misspelled");
             s.run("status", "--table", "t").expect(0);
+            String second = s.write("second.yaml", Scenario.section("target", s.target(), "name: second"))
+                    .toString();
+            assertThat(s.run("status", "--table", "t", "-c", second).expect(1).err())
+                    .contains("to target second");
 
             Threads.await(PipelineTopics.cluster()
                     .admin()
