@@ -6,6 +6,7 @@ import dev.tideline.common.Problem;
 import dev.tideline.common.config.TablePattern;
 import dev.tideline.common.config.TopicsConfig;
 import dev.tideline.common.kafka.Cluster;
+import dev.tideline.common.kafka.Replication;
 import dev.tideline.common.kafka.TopicNames;
 import dev.tideline.common.kafka.Topics;
 import dev.tideline.common.model.TableSchema;
@@ -27,10 +28,13 @@ import org.apache.kafka.streams.kstream.KTable;
 /** The tables that a pipeline had published when {@link #read} was called. Holds no connection. */
 public final class TidelineTables {
     private final Map<String, String> kafka;
+    private final Replication replication;
     private final Map<TableState, TableSchema> tables = new LinkedHashMap<>();
 
-    private TidelineTables(Map<String, String> kafka, StateStore state) {
-        this.kafka = Map.copyOf(kafka);
+    private TidelineTables(Pipeline pipeline) {
+        this.kafka = pipeline.cluster().properties();
+        this.replication = pipeline.topics().replication();
+        StateStore state = pipeline.state();
         state.all(Key.TABLES).forEach(table -> tables.put(table, state.schemaOf(table)));
     }
 
@@ -46,16 +50,31 @@ public final class TidelineTables {
                         .orElseThrow(() -> Problem.usage(
                                 "Pipeline %s has published nothing yet. Check its name, or run `tideline produce --once` first."
                                         .formatted(pipeline)))) {
-            return new TidelineTables(kafka, found.state());
+            return new TidelineTables(found);
         }
     }
 
     /** Settings for {@code KafkaStreams}. Its own defaults would also read the rows of aborted transactions. */
     public Properties settings(String applicationId) {
-        return settings(kafka, applicationId);
+        return settings(kafka, replication, applicationId);
     }
 
-    /** The same, from client properties alone. */
+    /** The same, with the application's own topics replicated as given unless the properties say otherwise. */
+    public static Properties settings(Map<String, String> kafka, Replication replication, String applicationId) {
+        Properties settings = settings(kafka, applicationId);
+        if (!settings.containsKey(StreamsConfig.REPLICATION_FACTOR_CONFIG)) {
+            replication
+                    .factor()
+                    .ifPresent(count -> settings.put(StreamsConfig.REPLICATION_FACTOR_CONFIG, count.toString()));
+            replication
+                    .minInSync()
+                    .ifPresent(
+                            count -> settings.putIfAbsent(StreamsConfig.topicPrefix(Replication.MIN_IN_SYNC), count));
+        }
+        return settings;
+    }
+
+    /** The same, from client properties alone, which leaves replication to the cluster's defaults. */
     public static Properties settings(Map<String, String> kafka, String applicationId) {
         Properties settings = new Properties();
         settings.put("max.request.size", Cluster.MAX_MESSAGE);

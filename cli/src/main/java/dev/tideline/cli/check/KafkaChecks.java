@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.CreateTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 
@@ -73,6 +74,9 @@ final class KafkaChecks {
                                     .toList()));
                     list.check("topic settings", () -> settings(wanted, existing));
                 });
+        if (!config.kafka().isEmpty()) {
+            list.check("replication", () -> ReplicationCheck.run(session.topics()));
+        }
         return state;
     }
 
@@ -91,9 +95,8 @@ final class KafkaChecks {
                     "Some topics are missing, and topics.create is false.",
                     missing.stream().map(TopicPlan::command).toList()));
         }
-        List<NewTopic> definitions = missing.stream()
-                .map(topic -> session.topics().definition(topic.name(), topic.partitions()))
-                .toList();
+        List<NewTopic> definitions = session.topics()
+                .definitions(missing.stream().collect(Collectors.toMap(TopicPlan::name, TopicPlan::partitions)));
         Threads.await(session.cluster()
                 .admin()
                 .createTopics(definitions, new CreateTopicsOptions().validateOnly(true))

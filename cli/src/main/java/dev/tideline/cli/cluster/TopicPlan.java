@@ -34,8 +34,7 @@ public record TopicPlan(
                         table.settings().partitions());
             }
         }
-        return wanted.entrySet().stream()
-                .map(entry -> topics.definition(entry.getKey(), entry.getValue()))
+        return topics.definitions(wanted).stream()
                 .map(topic -> new TopicPlan(
                         topic.name(),
                         topic.numPartitions(),

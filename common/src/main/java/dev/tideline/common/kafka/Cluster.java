@@ -64,6 +64,12 @@ public final class Cluster implements AutoCloseable {
     /** Puts an error of a Kafka client in the user's terms. */
     public static Problem explain(KafkaException error) {
         for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+            if (cause instanceof MarkerMissed) {
+                return Problem.failed(
+                        cause.getMessage()
+                                + ", as happens on some Kafka versions when a partition has no leader. The next start repairs that.",
+                        error);
+            }
             if (cause instanceof AuthenticationException) {
                 return Problem.usage(
                         "Kafka refused the login: %s. Check the sasl and ssl properties in the kafka section."
@@ -95,6 +101,10 @@ public final class Cluster implements AutoCloseable {
 
     /** An idempotent producer. */
     public KafkaProducer<byte[], byte[]> newProducer(Map<String, Object> fixed) {
+        return new KafkaProducer<>(producerSettings(fixed), new ByteArraySerializer(), new ByteArraySerializer());
+    }
+
+    Map<String, Object> producerSettings(Map<String, Object> fixed) {
         Map<String, Object> tuning = Map.of(
                 "compression.type",
                 "lz4",
@@ -112,10 +122,7 @@ public final class Cluster implements AutoCloseable {
                 20,
                 "transaction.timeout.ms",
                 30_000);
-        return new KafkaProducer<>(
-                settings(tuning, ProducerConfig.configNames(), fixed),
-                new ByteArraySerializer(),
-                new ByteArraySerializer());
+        return settings(tuning, ProducerConfig.configNames(), fixed);
     }
 
     /** A consumer of committed records, which neither commits nor resets its position by itself. */

@@ -22,10 +22,21 @@ public final class TopicScanner implements AutoCloseable {
     static final Duration PATIENCE = Duration.ofSeconds(90);
 
     private final Cluster cluster;
+    private final Map<String, Object> settings;
     private final Queue<KafkaConsumer<byte[], byte[]>> idle = new ConcurrentLinkedQueue<>();
 
     public TopicScanner(Cluster cluster) {
+        this(cluster, "read_committed");
+    }
+
+    private TopicScanner(Cluster cluster, String isolation) {
         this.cluster = cluster;
+        this.settings = Map.of("fetch.max.wait.ms", 20, "isolation.level", isolation);
+    }
+
+    /** Also hands over the records of open and aborted transactions. */
+    public static TopicScanner uncommitted(Cluster cluster) {
+        return new TopicScanner(cluster, "read_uncommitted");
     }
 
     /**
@@ -39,7 +50,7 @@ public final class TopicScanner implements AutoCloseable {
             return;
         }
         KafkaConsumer<byte[], byte[]> consumer =
-                Optional.ofNullable(idle.poll()).orElseGet(() -> cluster.newConsumer(Map.of("fetch.max.wait.ms", 20)));
+                Optional.ofNullable(idle.poll()).orElseGet(() -> cluster.newConsumer(settings));
         try {
             consumer.assign(open);
             open.forEach(partition -> consumer.seek(partition, from.get(partition.partition())));

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ConfigEntry;
@@ -46,8 +47,21 @@ public final class Topics {
         return names;
     }
 
-    /** How a topic is created. Internal ones are compacted early, since every command reads them whole. */
-    public NewTopic definition(String name, int partitions) {
+    /** Asks the cluster, which may have grown since the last call. */
+    public Replication replication() {
+        return Replication.of(admin, names, config);
+    }
+
+    /** How topics are created, given their numbers of partitions. */
+    public List<NewTopic> definitions(Map<String, Integer> partitions) {
+        Replication replication = replication();
+        return partitions.entrySet().stream()
+                .map(topic -> definition(topic.getKey(), topic.getValue(), replication))
+                .toList();
+    }
+
+    /** Internal topics are compacted early, since every command reads them whole. */
+    private NewTopic definition(String name, int partitions, Replication replication) {
         Map<String, String> settings = new TreeMap<>(Map.of(
                 "cleanup.policy",
                 "compact",
@@ -58,6 +72,7 @@ public final class Topics {
                 "max.message.bytes",
                 String.valueOf(Cluster.MAX_MESSAGE)));
         settings.putAll(config.config());
+        replication.minInSync().ifPresent(count -> settings.put(Replication.MIN_IN_SYNC, count));
         if (name.startsWith(names.internal(""))) {
             settings.putAll(Map.of(
                     "min.compaction.lag.ms", "0",
@@ -65,7 +80,7 @@ public final class Topics {
                     "segment.ms", "600000",
                     "min.cleanable.dirty.ratio", "0.1"));
         }
-        return new NewTopic(name, Optional.of(partitions), Optional.ofNullable(config.replication())).configs(settings);
+        return new NewTopic(name, Optional.of(partitions), replication.factor()).configs(settings);
     }
 
     /** Creates those of the topics that are missing, and refuses a ready-made one that would lose rows. */
@@ -86,9 +101,8 @@ public final class Topics {
                     "Topic %s is missing, and topics.create is false. `tideline plan --kafka` prints the commands that create it."
                             .formatted(missing.get(0)));
         }
-        List<NewTopic> definitions = missing.stream()
-                .map(name -> definition(name, partitions.getOrDefault(name, 1)))
-                .toList();
+        List<NewTopic> definitions = definitions(
+                missing.stream().collect(Collectors.toMap(name -> name, name -> partitions.getOrDefault(name, 1))));
         for (KafkaFuture<Void> created :
                 admin.createTopics(definitions).values().values()) {
             try {
@@ -125,18 +139,38 @@ public final class Topics {
                 : Optional.empty();
     }
 
+    /** The names of all the pipeline's topics. */
+    public List<String> all() {
+        return Threads.await(admin.listTopics().names()).stream()
+                .filter(name -> name.startsWith(names.pipeline() + "."))
+                .toList();
+    }
+
     /** Leaves out those that do not exist. */
     public Map<String, Topic> describe(Collection<String> topics) {
-        Map<String, Topic> found = new HashMap<>();
+        return describe(
+                topics,
+                topic -> new Topic(
+                        topic.name(),
+                        topic.topicId().toString(),
+                        topic.partitions().size()));
+    }
+
+    /** The fewest replicas that any partition of each topic has. */
+    public Map<String, Integer> copies(Collection<String> topics) {
+        return describe(
+                topics,
+                topic -> topic.partitions().stream()
+                        .mapToInt(partition -> partition.replicas().size())
+                        .min()
+                        .orElse(0));
+    }
+
+    private <T> Map<String, T> describe(Collection<String> topics, Function<TopicDescription, T> reader) {
+        Map<String, T> found = new HashMap<>();
         admin.describeTopics(topics).topicNameValues().forEach((name, answer) -> {
             try {
-                TopicDescription topic = Threads.await(answer);
-                found.put(
-                        name,
-                        new Topic(
-                                name,
-                                topic.topicId().toString(),
-                                topic.partitions().size()));
+                found.put(name, reader.apply(Threads.await(answer)));
             } catch (UnknownTopicOrPartitionException absent) {
                 found.remove(name);
             }

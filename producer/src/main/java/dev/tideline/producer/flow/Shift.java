@@ -46,8 +46,8 @@ public final class Shift implements AutoCloseable {
         this.source = source;
         this.state = pipeline.state();
         this.published = published;
-        this.publisher = new Publisher(
-                pipeline.cluster(), id(pipeline.names(), source.service().name()));
+        this.publisher =
+                new Publisher(pipeline, id(pipeline.names(), source.service().name()));
         this.crew = new Crew(source.database().size(), publisher);
         this.opener = new TableOpener(source, pipeline, publisher, progress, published, rebind);
         this.roster = new Roster(source, pipeline, opener, crew, reporter);
@@ -61,8 +61,7 @@ public final class Shift implements AutoCloseable {
 
     /** Fences earlier publishers, and learns all that they committed. */
     public void takeOver() {
-        publisher.start();
-        state.catchUp();
+        publisher.start(source.service());
         // Leave to delete must not wait for some later producer, when the source may have changed again.
         for (Request stale : state.all(requests())) {
             taken.add(stale.id());

@@ -33,6 +33,10 @@ public record Position(
         return new Key<>("position/", Position.class).under(service);
     }
 
+    public Position owingSweep() {
+        return new Position(table, basis, loaded, loadedTo, true, swept, skipped, moreSkipped, tracker);
+    }
+
     /**
      * The last sweep or, before any, the load.
      *

@@ -1,7 +1,9 @@
 package dev.tideline.producer.publish;
 
 import dev.tideline.common.Threads;
-import dev.tideline.common.kafka.Cluster;
+import dev.tideline.common.kafka.TransactionalProducer;
+import dev.tideline.common.state.Pipeline;
+import dev.tideline.common.state.Service;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,7 +13,6 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.jspecify.annotations.Nullable;
@@ -24,19 +25,22 @@ public final class Publisher implements AutoCloseable {
     private static final long MOST_WAITING_BYTES = 8 << 20;
     private static final Duration CLOSE_WITHIN = Duration.ofSeconds(2);
 
-    private final KafkaProducer<byte[], byte[]> producer;
+    private final Pipeline pipeline;
+    private final TransactionalProducer producer;
     private final Thread thread = Threads.named("publish").newThread(this::run);
     private final List<Batch> waiting = new ArrayList<>();
     private long waitingBytes;
     private volatile @Nullable RuntimeException failure;
 
-    public Publisher(Cluster cluster, String transactionalId) {
-        producer = cluster.newProducer(Map.of("transactional.id", transactionalId));
+    public Publisher(Pipeline pipeline, String transactionalId) {
+        this.pipeline = pipeline;
+        producer = new TransactionalProducer(pipeline.cluster(), pipeline.topics(), transactionalId);
     }
 
-    /** Fences every earlier publisher of this id. Saved positions can be trusted only after this. */
-    public void start() {
+    /** Fences every earlier publisher of this id, and reads what they committed. Only then can positions be trusted. */
+    public void start(Service source) {
         producer.initTransactions();
+        new Recovery(pipeline, source, producer).run();
         thread.start();
     }
 

@@ -5,6 +5,7 @@ import dev.tideline.common.Threads;
 import dev.tideline.common.format.Records;
 import dev.tideline.common.kafka.DeleteHorizon;
 import dev.tideline.common.kafka.Topic;
+import dev.tideline.common.kafka.TransactionalProducer;
 import dev.tideline.common.model.Names;
 import dev.tideline.common.state.Key;
 import dev.tideline.common.state.Pipeline;
@@ -13,14 +14,10 @@ import dev.tideline.common.state.TableState;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.GroupNotEmptyException;
 import org.slf4j.Logger;
@@ -36,55 +33,65 @@ final class Generations {
     private final LocalState local;
     private final Key<Generation> key;
     private final String prefix;
+    private final ViewPlan plan;
+    private final Topic output;
+    private final ViewTransactions transactions;
 
-    Generations(Pipeline pipeline, ViewSpec view, LocalState local) {
+    Generations(Pipeline pipeline, ViewSpec view, LocalState local, ViewPlan plan, Topic output) {
         this.pipeline = pipeline;
         this.state = pipeline.state();
         this.view = view;
         this.local = local;
         key = Generation.key(view.name());
         prefix = pipeline.names().internal("view-" + Names.hash(view.name().toString()) + "-");
+        this.plan = plan;
+        this.output = output;
+        transactions = new ViewTransactions(pipeline, prefix, plan, output);
+    }
+
+    ViewTransactions transactions() {
+        return transactions;
     }
 
     /** The generation that runs this plan. */
-    Generation open(ViewPlan plan, Topic output) {
+    Generation open() {
         String fingerprint = plan.fingerprint() + output.id();
         Generation generation = state.get(key)
-                .filter(known -> known.ready() && fits(known, fingerprint, plan))
-                .orElseGet(() -> startAfresh(plan, output, fingerprint));
+                .filter(known -> known.ready() && fits(known, fingerprint))
+                .orElseGet(() -> startAfresh(fingerprint));
         local.remove(olderThan(generation));
         return generation;
     }
 
     /** Each step is safe to repeat after a crash, and the transactional id lets only one process take them. */
-    private Generation startAfresh(ViewPlan plan, Topic output, String fingerprint) {
-        try (KafkaProducer<byte[], byte[]> producer =
-                pipeline.cluster().newProducer(Map.of("transactional.id", prefix + "start"))) {
+    private Generation startAfresh(String fingerprint) {
+        try (TransactionalProducer producer =
+                new TransactionalProducer(pipeline.cluster(), pipeline.topics(), prefix + "start")) {
             producer.initTransactions();
+            transactions.abortInState(producer);
             state.catchUp();
             Optional<Generation> last = state.get(key);
-            Generation next = last.filter(known -> fits(known, fingerprint, plan))
-                    .orElseGet(() -> succeed(last, fingerprint, plan));
+            Generation next =
+                    last.filter(known -> fits(known, fingerprint)).orElseGet(() -> succeed(last, fingerprint));
             if (!next.ready()) {
                 String schema = Records.schemaId(plan.output());
-                commit(
-                        producer,
-                        List.of(
-                                state.record(key, next),
-                                state.record(Key.schema(schema), plan.output()),
-                                state.record(
-                                        Key.TABLES.of(view.name()),
-                                        new TableState(view.name(), Views.SOURCE, output, schema, false, null))));
-                new Emptying(pipeline, output, records -> commit(producer, records)).run(next.purge());
+                producer.commit(List.of(
+                        state.record(key, next),
+                        state.record(Key.schema(schema), plan.output()),
+                        state.record(
+                                Key.TABLES.of(view.name()),
+                                new TableState(view.name(), Views.SOURCE, output, schema, false, null))));
+                transactions.abortInOutput(producer);
+                new Emptying(pipeline, output, producer::commit).run(next.purge());
                 removeOlderTopics(next);
-                commit(producer, List.of(state.record(key, next.asReady())));
+                producer.commit(List.of(state.record(key, next.asReady())));
                 state.catchUp();
             }
             return next.asReady();
         }
     }
 
-    private boolean fits(Generation known, String fingerprint, ViewPlan plan) {
+    private boolean fits(Generation known, String fingerprint) {
         Optional<Instant> through = state.get(Generation.Progress.key(view.name()))
                 .filter(progress -> progress.application().equals(known.application()))
                 .map(Generation.Progress::through);
@@ -93,17 +100,18 @@ final class Generations {
                         || plan.parts().stream()
                                 .noneMatch(part -> DeleteHorizon.of(
                                                 pipeline.topics(), part.topic().name())
-                                        .hasPassed(through.get())));
+                                        .hasPassed(through.get())))
+                && !(known.ready() && transactions.hangIn(known.application()));
     }
 
-    private Generation succeed(Optional<Generation> last, String fingerprint, ViewPlan plan) {
+    private Generation succeed(Optional<Generation> last, String fingerprint) {
         last.ifPresent(old -> {
             requireStopped(old.application());
             LOG.info(
                     "{} is emptied and filled again, because {}",
                     view.name(),
                     old.fingerprint().equals(fingerprint)
-                            ? "it has not run for longer than its tables keep deletes"
+                            ? "it has not run for longer than its tables keep deletes, or Kafka left one of its transactions open"
                             : "its definition or its tables have changed");
         });
         int number = last.map(Generation::number).orElse(0) + 1;
@@ -135,7 +143,7 @@ final class Generations {
 
     private void removeOlderTopics(Generation than) {
         Admin admin = pipeline.cluster().admin();
-        Set<String> topics = Threads.await(admin.listTopics().names());
+        List<String> topics = pipeline.topics().all();
         Threads.await(admin.deleteTopics(topics.stream().filter(olderThan(than)).toList())
                 .all());
     }
@@ -146,11 +154,5 @@ final class Generations {
 
     private static String numbered(int number) {
         return String.format(Locale.ROOT, "%06d-", number);
-    }
-
-    private static void commit(KafkaProducer<byte[], byte[]> producer, List<ProducerRecord<byte[], byte[]>> records) {
-        producer.beginTransaction();
-        records.stream().map(producer::send).toList().forEach(Threads::await);
-        producer.commitTransaction();
     }
 }

@@ -1,7 +1,6 @@
 package dev.tideline.streams.view;
 
 import dev.tideline.common.Problem;
-import dev.tideline.common.kafka.Topic;
 import dev.tideline.common.model.TableSchema;
 import dev.tideline.common.state.Pipeline;
 import dev.tideline.streams.TidelineTables;
@@ -48,6 +47,7 @@ final class ViewApplication implements ViewTopology.Surroundings, AutoCloseable 
     private final ViewPlan plan;
     private final Generation generation;
     private final Supplier<ViewPlan> planner;
+    private final ViewTransactions transactions;
     private final Set<String> topics;
     private final KafkaStreams streams;
     private final AtomicLong upserts = new AtomicLong();
@@ -59,18 +59,20 @@ final class ViewApplication implements ViewTopology.Surroundings, AutoCloseable 
             ViewPlan plan,
             Generation generation,
             Supplier<ViewPlan> planner,
-            Topic output,
+            ViewTransactions transactions,
             Path stateDir) {
         this.pipeline = pipeline;
         this.plan = plan;
         this.generation = generation;
         this.planner = planner;
-        Topology topology = ViewTopology.of(plan, output.name(), this);
+        this.transactions = transactions;
+        Topology topology = ViewTopology.of(plan, transactions.output().name(), this);
         topics = Wave.topicsRead(topology, plan, generation.application());
-        Properties settings = TidelineTables.settings(pipeline.cluster().properties(), generation.application());
+        Properties settings = TidelineTables.settings(
+                pipeline.cluster().properties(), pipeline.topics().replication(), generation.application());
         TUNING.forEach(settings::putIfAbsent);
         settings.put(StreamsConfig.STATE_DIR_CONFIG, stateDir.toString());
-        streams = new KafkaStreams(topology, settings);
+        streams = new KafkaStreams(topology, settings, transactions.clients(id()));
         streams.setUncaughtExceptionHandler(error -> {
             failure = error;
             return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
@@ -89,6 +91,10 @@ final class ViewApplication implements ViewTopology.Surroundings, AutoCloseable 
     @Nullable
     Throwable failure() {
         return failure;
+    }
+
+    ViewTransactions transactions() {
+        return transactions;
     }
 
     boolean isCurrent() {

@@ -24,6 +24,7 @@ import org.slf4j.LoggerFactory;
 final class ViewRunner implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ViewRunner.class);
     private static final Duration NOTE_PROGRESS_EVERY = Duration.ofMinutes(1);
+    private static final Duration CHECK_EVERY = Duration.ofSeconds(30);
 
     private final Pipeline pipeline;
     private final ViewSpec view;
@@ -36,6 +37,8 @@ final class ViewRunner implements AutoCloseable {
     private List<TableState> inputsAtWave = List.of();
     private Instant through = Instant.MIN;
     private Instant noted = Instant.MIN;
+    private Instant checkAt = Instant.MIN;
+    private boolean unchecked;
 
     ViewRunner(Pipeline pipeline, ViewSpec view, LocalState local, Reporter reporter) {
         this.pipeline = pipeline;
@@ -98,13 +101,14 @@ final class ViewRunner implements AutoCloseable {
         }
         ViewPlan plan = plan();
         Topic output = table.ensureTopic(plan.parts().get(0).topic().partitions());
-        Generation generation = new Generations(pipeline, view, local).open(plan, output);
+        Generations generations = new Generations(pipeline, view, local, plan, output);
+        Generation generation = generations.open();
         ranLast = generation.application();
         table.describe(plan.output());
         if (tally.outcome().problem() == null && !table.isLoaded()) {
             tally.succeed(TableStatus.State.LOADING);
         }
-        return new ViewApplication(pipeline, plan, generation, this::plan, output, local.folder());
+        return new ViewApplication(pipeline, plan, generation, this::plan, generations.transactions(), local.folder());
     }
 
     private void watch(ViewApplication application) {
@@ -121,6 +125,17 @@ final class ViewRunner implements AutoCloseable {
         long deletes = application.takeDeletes();
         tally.count(upserts, deletes);
         table.count(upserts, deletes);
+        unchecked |= upserts + deletes > 0;
+        Instant now = Instant.now();
+        // Also when idle: Kafka may abort a dead process's transaction, and miss a marker then.
+        if (checkAt.isBefore(now)) {
+            application.transactions().requireNoneIn(application.id());
+            checkAt = now.plus(CHECK_EVERY);
+        }
+        if (passed && unchecked) {
+            application.transactions().requireNoneInOutput();
+            unchecked = false;
+        }
         if (passed) {
             caughtUp(application.id(), wave.began());
             wave = null;

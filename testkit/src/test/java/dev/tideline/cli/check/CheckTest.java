@@ -78,7 +78,8 @@ class CheckTest {
             scenario.source().execute(fixes(before, "source rights", "watermark indexes", "open transactions"));
             scenario.target().execute(fixes(before, "target rights", "target keys", "staging", "types"));
 
-            assertThat(scenario.run("check").expect(0).out()).contains("0 errors, 0 warnings");
+            assertThat(scenario.run("check").expect(0).out())
+                    .contains("has 1 of the 3 brokers", "0 errors, 1 warning.");
             scenario.sync();
             scenario.expectTarget("SELECT id, name FROM deal", "1|a");
         }
