@@ -61,6 +61,26 @@ class InheritanceTest {
     }
 
     @Test
+    void theLogOfAParentLeavesItsChildrenAlone() {
+        onBothSides(
+                "CREATE TABLE vessel (id int PRIMARY KEY, name text)",
+                "CREATE TABLE tug (PRIMARY KEY (id)) INHERITS (vessel)",
+                "CREATE TABLE barge () INHERITS (vessel)");
+        scenario.source()
+                .execute(
+                        "INSERT INTO vessel VALUES (1, 'a'), (2, 'b')",
+                        "INSERT INTO tug VALUES (1, 'c'), (2, 'd')",
+                        "INSERT INTO barge VALUES (1, 'e')");
+        scenario.configure("tables:\n  vessel: {capture: cdc}\n  tug: {capture: cdc}", "");
+        scenario.sync();
+        // This reaches the barge too, which would refuse it if it were published with no replica identity.
+        scenario.source()
+                .execute("UPDATE vessel SET name = upper(name) WHERE id = 1", "DELETE FROM ONLY vessel WHERE id = 2");
+        scenario.sync();
+        scenario.expectTarget("SELECT tableoid::regclass, * FROM vessel", "vessel|1|A", "tug|1|C", "tug|2|d");
+    }
+
+    @Test
     void aParentThatRoutesItsRowsToItsChildrenStandsForThem() {
         onBothSides(
                 "CREATE TABLE reading (id int PRIMARY KEY, v int)",

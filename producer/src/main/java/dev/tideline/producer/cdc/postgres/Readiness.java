@@ -24,8 +24,7 @@ record Readiness(List<Need> needs, List<String> publishing) {
               quote_ident(current_user) AS login,
               EXISTS (SELECT FROM pg_roles WHERE (rolname = current_user AND (rolsuper OR rolreplication))
                 OR (rolname = 'rds_replication' AND pg_has_role(oid, 'USAGE'))) AS replicates,
-              c.relkind IN ('r', 'p') AND c.relpersistence = 'p' AND NOT c.relispartition
-                AND (c.relkind = 'p' OR NOT EXISTS (SELECT FROM pg_inherits WHERE inhparent = c.oid)) AS plain,
+              c.relkind IN ('r', 'p') AND c.relpersistence = 'p' AND NOT c.relispartition AS plain,
               row_security_active(c.oid) AS secured,
               (SELECT count(*) <> count(DISTINCT lower(attname)) FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0) AS twins,
               %s AS any_standby,
@@ -150,7 +149,7 @@ record Readiness(List<Need> needs, List<String> publishing) {
             return "With * in synchronous_standby_names, the server could take Tideline for its standby, and every commit would hang. Have a DBA name the standbys there, if you can";
         }
         if (!facts.getBoolean("plain")) {
-            return "The log does not name the changes of a view, an unlogged table, a single partition or a table that others inherit from";
+            return "The log does not name the changes of a view, an unlogged table or a single partition";
         }
         if (facts.getBoolean("secured")) {
             return "The log would show rows that its row security hides from the login";
