@@ -8,6 +8,7 @@ import dev.tideline.common.state.Run;
 import dev.tideline.common.state.Service;
 import dev.tideline.producer.position.Position;
 import dev.tideline.testkit.cdc.PostgresLogged;
+import dev.tideline.testkit.fault.Proxy;
 import dev.tideline.testkit.scenario.PipelineTopics;
 import dev.tideline.testkit.scenario.Result;
 import dev.tideline.testkit.scenario.Running;
@@ -15,6 +16,7 @@ import dev.tideline.testkit.scenario.Scenario;
 import dev.tideline.testkit.server.Engine;
 import dev.tideline.testkit.server.Login;
 import dev.tideline.testkit.server.TestDatabase;
+import java.net.URI;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -160,6 +162,24 @@ class PostgresSlotTest {
             publishing.sql("DELETE FROM t WHERE id = 1");
             publishing.sync();
             assertThat(publishing.log("t", 1)).containsExactly("1", "2", "-1");
+        }
+    }
+
+    @Test
+    void aConnectorThatDoesNotHearThatItsSessionHasEndedIsStartedAgain() {
+        try (Publishing publishing = withTable("t: {}");
+                Proxy proxy = new Proxy(
+                        URI.create(publishing.scenario().source().url().substring("jdbc:".length()))
+                                .getPort())) {
+            publishing.configure(
+                    "debezium: { database.port: %d }\ntables: { t: { capture: cdc } }".formatted(proxy.port()));
+            publishing.serve();
+            publishing.awaitRows("t", 2, "1|0", "2|0");
+            publishing.sql("UPDATE t SET n = 1");
+            publishing.awaitRows("t", 2, "1|1", "2|1");
+            proxy.strand();
+            publishing.sql("SELECT pg_terminate_backend(active_pid)" + SLOT, "UPDATE t SET n = 2");
+            publishing.awaitRows("t", 2, "1|2", "2|2");
         }
     }
 

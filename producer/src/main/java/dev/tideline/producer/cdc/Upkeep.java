@@ -45,6 +45,7 @@ final class Upkeep implements LogStream.Needed {
 
     private @Nullable CdcTables listing;
     private boolean dropped;
+    private volatile boolean unread;
     private Instant listAgain = Instant.EPOCH;
     private Instant removeAfter = Instant.EPOCH;
 
@@ -66,11 +67,13 @@ final class Upkeep implements LogStream.Needed {
     /** Never fails: whatever cannot be read or done leaves everything as it is, until the next time. */
     @Override
     public synchronized Optional<BigInteger> from(boolean reading, Consumer<TableName> cutOff) {
+        unread = false;
         try {
             SourceObjects.State log = database.read(objects::state).orElse(null);
             if (log == null) {
                 return Optional.empty();
             }
+            unread = !log.inUse();
             log.tables().stream()
                     .filter(SourceObjects.Published::refusesWrites)
                     .forEach(
@@ -94,6 +97,11 @@ final class Upkeep implements LogStream.Needed {
             LOG.debug("The slot and the publication stay as they are for now", e);
             return Optional.empty();
         }
+    }
+
+    @Override
+    public boolean isUnread() {
+        return unread;
     }
 
     private void removeUnused(SourceObjects.State log, Set<TableName> holders) throws SQLException {

@@ -35,6 +35,7 @@ final class Engine implements AutoCloseable {
     private final CompletableFuture<Boolean> started = new CompletableFuture<>();
     private final AtomicReference<@Nullable BigInteger> toConfirm = new AtomicReference<>();
     private volatile boolean closing;
+    private volatile boolean streaming;
 
     Engine(Connect connect, Properties settings, List<Inbox> inboxes) {
         this.connect = connect;
@@ -68,6 +69,11 @@ final class Engine implements AutoCloseable {
         toConfirm.set(at);
     }
 
+    /** Whether the connector has come as far as reading the log. */
+    boolean isStreaming() {
+        return streaming;
+    }
+
     /** What has ended the engine, if anything has. */
     Optional<Throwable> failure() {
         return ended.isDone()
@@ -86,6 +92,7 @@ final class Engine implements AutoCloseable {
         if (events.isEmpty() || closing) {
             return;
         }
+        streaming = true;
         try {
             router.route(events);
         } catch (CancellationException e) {

@@ -33,6 +33,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class LogStream implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LogStream.class);
+    private static final String CONNECTION_FAILURE = "08006";
     private static final Duration TICK = Duration.ofMillis(50);
     /** Tables that subscribe together share one start. */
     private static final Duration GATHER = Duration.ofMillis(200);
@@ -49,6 +50,11 @@ public final class LogStream implements AutoCloseable {
          * @param cutOff hears of each table for which the log is no longer kept
          */
         Optional<BigInteger> from(boolean reading, Consumer<TableName> cutOff);
+
+        /** Whether the database said, when that was last asked, that nobody is reading the log. */
+        default boolean isUnread() {
+            return false;
+        }
     }
 
     private final ChangeLog log;
@@ -138,16 +144,13 @@ public final class LogStream implements AutoCloseable {
 
     private void attend(Instant now) throws SQLException {
         inboxes.removeIf(inbox -> !inbox.isOpen());
-        Engine running = engine;
-        Throwable error = running == null ? null : running.failure().orElse(null);
         boolean due = confirmAt.isBefore(now);
         if (due) {
             confirmAt = now.plus(CONFIRM_EVERY);
-            Optional<BigInteger> from = needed.from(running != null, this::cutOff);
-            if (running != null) {
-                from.ifPresent(running::confirm);
-            }
+            confirm(engine);
         }
+        Engine running = engine;
+        Throwable error = running == null ? null : running.failure().orElse(null);
         if (error != null) {
             failed(error);
         } else if (inboxes.isEmpty()) {
@@ -166,6 +169,17 @@ public final class LogStream implements AutoCloseable {
                 nudgeAt = now.plus(NUDGE_EVERY);
                 database.write(log::nudge);
             }
+        }
+    }
+
+    /** Behind a firewall that has dropped its connection, a connector goes on as if the log were idle. */
+    private void confirm(@Nullable Engine running) {
+        boolean streaming = running != null && running.isStreaming();
+        Optional<BigInteger> from = needed.from(running != null, this::cutOff);
+        if (streaming && needed.isUnread()) {
+            failed(new SQLException("the server has ended the connector's session", CONNECTION_FAILURE));
+        } else if (running != null) {
+            from.ifPresent(running::confirm);
         }
     }
 
