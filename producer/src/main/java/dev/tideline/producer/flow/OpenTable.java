@@ -73,6 +73,7 @@ final class OpenTable {
         if (!wait.isZero()) {
             return Optional.of(Instant.now().plus(wait));
         }
+        channel.outlet().watchForForeignRecords(channel.log(), sweeper::owe);
         boolean thorough = errand != null && !errand.polled && ledger.loadedTo() == null;
         if (!tracker.follow(thorough, wake, sweeper::owe)) {
             return Optional.of(Instant.now().plus(CATCHING_UP));

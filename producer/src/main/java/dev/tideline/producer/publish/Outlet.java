@@ -6,6 +6,8 @@ import dev.tideline.common.state.Key;
 import dev.tideline.common.state.Run;
 import dev.tideline.common.state.StateStore;
 import dev.tideline.producer.position.Ledger;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -27,11 +29,14 @@ public final class Outlet {
     /** What the objects of one record add to its bytes while it waits. */
     private static final int RECORD_OVERHEAD = 150;
 
+    private static final Duration LOOK_EVERY = Duration.ofMinutes(5);
+
     private final Publisher publisher;
     private final StateStore state;
     private final Ledger ledger;
     private final Consumer<Tally> onCommit;
     private final Runs runs;
+    private final ForeignRecords foreign;
     private final List<Header> headers;
     private final String topic;
     private final int partitions;
@@ -40,6 +45,8 @@ public final class Outlet {
     private List<ProducerRecord<byte[], byte[]>> rows = new ArrayList<>();
     private long bytes;
     private long deletes;
+    private int[] counts;
+    private @Nullable Instant lookAt;
     private CompletableFuture<Boolean> lastBatch = CompletableFuture.completedFuture(true);
 
     public Outlet(Publisher publisher, StateStore state, Ledger ledger, List<Long> ends, Consumer<Tally> onCommit) {
@@ -57,6 +64,8 @@ public final class Outlet {
         this.partitions = ledger.basis().partitions();
         this.next = ends.stream().mapToLong(end -> end).toArray();
         this.sentEnds = ends;
+        this.counts = new int[ends.size()];
+        this.foreign = new ForeignRecords(state, ledger.table(), ledger.basis().topic(), ends);
     }
 
     /** Starts or continues a pass; see {@link Run#kind}. */
@@ -69,6 +78,7 @@ public final class Outlet {
         int partition = partitions == 1 ? 0 : Utils.toPositive(Utils.murmur2(key)) % partitions;
         rows.add(new ProducerRecord<>(topic, partition, key, value, headers));
         next[partition]++;
+        counts[partition]++;
         bytes += key.length + (value == null ? 0 : value.length);
         deletes += value == null ? 1 : 0;
         ledger.published(key);
@@ -99,6 +109,23 @@ public final class Outlet {
         send(!rows.isEmpty() || !runs.isKnown(error), ledger.isLoaded(), error);
     }
 
+    /** Asks for a sweep if someone else has written to the topic. It looks when first called, and then now and again. */
+    public void watchForForeignRecords(TopicLog log, Runnable sweep) {
+        Instant now = Instant.now();
+        if (lookAt != null && lookAt.isAfter(now)) {
+            return;
+        }
+        if (lookAt != null || !foreign.addsUpTo(sentEnds)) {
+            drain();
+            foreign.look(log, () -> {
+                sweep.run();
+                flush();
+                drain();
+            });
+        }
+        lookAt = now.plus(LOOK_EVERY);
+    }
+
     /** Waits until all that was handed over is committed. */
     public void drain() {
         Threads.await(lastBatch);
@@ -111,14 +138,17 @@ public final class Outlet {
         }
         Tally tally = new Tally(rows.size() - deletes, deletes);
         Run run = inRun ? runs.advance(tally, ended, error) : null;
+        int[] sent = counts;
         Batch batch = new Batch(
                 rows,
                 bytes + (long) RECORD_OVERHEAD * rows.size(),
-                ends -> run == null ? entries : with(entries, run, ends),
+                (transaction, ends) ->
+                        run == null ? entries : with(entries, run, ends, foreign.written(transaction, sent, ends)),
                 new CompletableFuture<>());
         rows = new ArrayList<>();
         bytes = 0;
         deletes = 0;
+        counts = new int[sent.length];
         lastBatch = batch.committed().whenComplete((done, failure) -> {
             if (failure == null) {
                 onCommit.accept(tally);
@@ -129,11 +159,15 @@ public final class Outlet {
 
     /** Runs in the publisher's thread, where offsets become known. */
     private List<ProducerRecord<byte[], byte[]>> with(
-            List<ProducerRecord<byte[], byte[]>> entries, Run run, Map<Integer, Long> moved) {
+            List<ProducerRecord<byte[], byte[]>> entries,
+            Run run,
+            Map<Integer, Long> moved,
+            ProducerRecord<byte[], byte[]> accounted) {
         List<Long> ends = new ArrayList<>(sentEnds);
         moved.forEach(ends::set);
         sentEnds = ends;
         List<ProducerRecord<byte[], byte[]>> all = new ArrayList<>(entries);
+        all.add(accounted);
         all.add(state.record(Key.run(run), Runs.endingAt(run, ends)));
         return all;
     }

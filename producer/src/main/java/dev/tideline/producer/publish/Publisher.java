@@ -30,6 +30,7 @@ public final class Publisher implements AutoCloseable {
     private final Thread thread = Threads.named("publish").newThread(this::run);
     private final List<Batch> waiting = new ArrayList<>();
     private long waitingBytes;
+    private long transactions;
     private volatile @Nullable RuntimeException failure;
 
     public Publisher(Pipeline pipeline, String transactionalId) {
@@ -90,6 +91,7 @@ public final class Publisher implements AutoCloseable {
     @SuppressWarnings("FutureReturnValueIgnored") // A record that fails makes the commit fail.
     private void commit(List<Batch> batches) {
         producer.beginTransaction();
+        transactions++;
         List<Map<Integer, Future<RecordMetadata>>> lastSent =
                 batches.stream().map(this::sendRows).toList();
         producer.flush();
@@ -98,7 +100,7 @@ public final class Publisher implements AutoCloseable {
             lastSent.get(i)
                     .forEach((partition, sent) ->
                             ends.put(partition, Threads.await(sent).offset() + 1));
-            for (ProducerRecord<byte[], byte[]> entry : batches.get(i).state().apply(ends)) {
+            for (ProducerRecord<byte[], byte[]> entry : batches.get(i).state().apply(transactions, ends)) {
                 producer.send(entry);
             }
         }
