@@ -18,6 +18,7 @@ import dev.tideline.consumer.engine.Staging;
 import dev.tideline.consumer.engine.TableDesign;
 import dev.tideline.consumer.engine.TargetEngine;
 import dev.tideline.consumer.engine.TargetEngines;
+import dev.tideline.consumer.engine.oracle.OracleTarget;
 import dev.tideline.producer.engine.SourceEngines;
 import dev.tideline.producer.engine.oracle.OracleSource;
 import dev.tideline.testkit.scenario.Scenario;
@@ -133,8 +134,12 @@ class OracleGrammarTest {
     void everyQueryOfTheCatalogAndTheSession() throws ReflectiveOperationException {
         List<String> statements = new ArrayList<>(
                 List.of(SourceEngines.of(dialect).grantToSeeTransactions("sync").orElseThrow()));
+        statements.addAll(new OracleTarget(dialect).checkDeferred());
         for (Class<?> owner : List.of(
-                OracleDialect.class, OracleSource.class, dialect.catalog().getClass())) {
+                OracleTarget.class,
+                OracleDialect.class,
+                OracleSource.class,
+                dialect.catalog().getClass())) {
             for (var constant : owner.getDeclaredFields()) {
                 constant.setAccessible(true);
                 Object value = java.lang.reflect.Modifier.isStatic(constant.getModifiers()) ? constant.get(null) : null;
@@ -189,6 +194,10 @@ class OracleGrammarTest {
             both.forEach(
                     database -> database.execute("SET QUERY_STATISTICS_MAX_ENTRIES 5000", "SET QUERY_STATISTICS TRUE"));
             scenario.sync();
+            scenario.target()
+                    .execute(
+                            "CREATE TABLE child (id NUMBER(9), part NUMBER(9), FOREIGN KEY (id, part) REFERENCES A ON DELETE CASCADE)",
+                            "ALTER TABLE A ADD FOREIGN KEY (id, part) REFERENCES A ON DELETE CASCADE");
             modes.keySet()
                     .forEach(table -> scenario.source()
                             .execute(
@@ -205,6 +214,8 @@ class OracleGrammarTest {
             assertThat(statements)
                     .anyMatch(sql -> sql.startsWith("MERGE"))
                     .anyMatch(sql -> sql.contains("VALID_TO"))
+                    .anyMatch(sql -> sql.contains("EXISTS") && sql.contains("CHILD"))
+                    .anyMatch(sql -> sql.contains(" JOIN "))
                     .anyMatch(sql -> sql.contains("TIDELINE_CHECKPOINT"));
             assertValid(statements);
         }

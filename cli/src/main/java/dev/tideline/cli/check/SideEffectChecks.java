@@ -15,7 +15,7 @@ import dev.tideline.consumer.destination.CopiedTables;
 import dev.tideline.consumer.engine.TargetEngines;
 import dev.tideline.consumer.layout.Route;
 import dev.tideline.consumer.write.SideEffects;
-import dev.tideline.consumer.write.TriggerGuard;
+import dev.tideline.consumer.write.TableTriggers;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -88,15 +88,15 @@ record SideEffectChecks(Database database, List<Route> copied) {
         if (table.destination().table() == null) {
             return List.of();
         }
-        TriggerGuard guard =
-                new TriggerGuard(database, TargetEngines.of(database.dialect()), table.layout(), effects(table));
+        TableTriggers triggers =
+                new TableTriggers(database, TargetEngines.of(database.dialect()), table.layout(), effects(table));
         TargetTable settings = table.layout().route().settings();
         if (settings.triggers() == Triggers.SKIP) {
-            return database.read(connection -> guard.skippingIfTold(connection, nothing -> List.of()));
+            return database.read(connection -> triggers.skippingIfTold(connection, nothing -> List.of()));
         }
         return settings.upsertSql() != null
                 ? List.of()
-                : database.read(guard::suspects).stream()
+                : database.read(triggers::suspects).stream()
                         .map(suspect -> (suspect.certain() ? ERROR : WARNING)
                                 .about(
                                         table.name(),

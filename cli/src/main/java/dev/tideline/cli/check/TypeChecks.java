@@ -7,7 +7,6 @@ import dev.tideline.common.db.Sizes;
 import dev.tideline.common.model.ColumnType;
 import dev.tideline.common.model.Kind;
 import dev.tideline.common.model.TableSchema;
-import dev.tideline.consumer.layout.Route;
 import dev.tideline.consumer.layout.Store;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +28,6 @@ final class TypeChecks {
         List<String> instants = new ArrayList<>();
         List<String> padded = new ArrayList<>();
         TableSchema schema = table.layout().schema();
-        List<String> unwritten = new ArrayList<>(schema.names());
         for (Store store : table.layout().stores()) {
             ColumnType from = store.source().type();
             ColumnType to = store.field().type();
@@ -45,7 +43,6 @@ final class TypeChecks {
                                                 to.declared(),
                                                 store.key() ? "A key with more is rejected." : "The rest is cut.")));
             }
-            unwritten.remove(store.source().name());
             if (keepsOffset(schema.engine(), from)
                     && to.kind() == Kind.TIMESTAMP_TZ
                     && !keepsOffset(targetEngine, to)) {
@@ -67,16 +64,11 @@ final class TypeChecks {
         note.accept("An empty value is stored as NULL in %s.", asNull);
         note.accept("The instant is kept, but its offset is lost, in %s. A text type in `types` keeps both.", instants);
         note.accept("Shorter text is padded with spaces in %s.", padded);
-        Route route = table.layout().route();
-        unwritten.removeIf(name ->
-                route.excludes(name) || route.excludes(route.settings().rename().getOrDefault(name, name)));
-        // The layout leaves out any other column of the current schema only where the destination computes it.
-        if (!unwritten.isEmpty()) {
-            findings.add(WARNING.about(
-                    table.name(),
-                    "%s computes %s, so the source's values are neither written nor verified. Send them to a plain column with `rename`, or leave them out with `exclude`."
-                            .formatted(table.destination().name(), String.join(", ", unwritten))));
-        }
+        note.accept(
+                "The destination computes %s, so each chunk is read back. The table pauses if that gives another value than the source's, unless the target's `exclude` names the column.",
+                table.layout().computed().stream()
+                        .map(store -> store.source().name())
+                        .toList());
         if (!rejecting.isEmpty()) {
             findings.add(WARNING.about(
                     table.name(),

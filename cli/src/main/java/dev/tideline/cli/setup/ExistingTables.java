@@ -10,7 +10,7 @@ import dev.tideline.common.model.TableName;
 import dev.tideline.consumer.engine.TargetEngines;
 import dev.tideline.consumer.engine.Trigger;
 import dev.tideline.consumer.layout.Located;
-import dev.tideline.consumer.write.TriggerGuard;
+import dev.tideline.consumer.write.TableTriggers;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -51,7 +51,7 @@ record ExistingTables(Address address, Map<TableName, String> undecided, List<St
                     return false;
                 }
                 List<Trigger> all = TargetEngines.of(dialect).triggers(connection, found.name());
-                for (TriggerGuard.Suspect suspect : TriggerGuard.suspects(all, found.name(), table.columns())) {
+                for (TableTriggers.Suspect suspect : TableTriggers.suspects(all, found.name(), table.columns())) {
                     triggers.add("%s: %s".formatted(table.table(), suspect.advice(found.name())));
                 }
                 if (table.key().isEmpty() && Sql.hasRows(connection, dialect, dialect.quote(found.name()))) {

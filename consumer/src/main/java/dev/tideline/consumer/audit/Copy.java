@@ -93,7 +93,8 @@ public final class Copy {
                         table,
                         schema,
                         new Lineage(false, schema, newest))
-                .layout();
+                .layout()
+                .withComputed();
     }
 
     public Layout layout() {

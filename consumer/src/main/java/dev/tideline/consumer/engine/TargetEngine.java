@@ -92,8 +92,8 @@ public interface TargetEngine {
     /** The table's enabled triggers, as far as the login can see them. */
     List<Trigger> triggers(Connection connection, TableName table) throws SQLException;
 
-    /** Whether a login that may write a table sees all its triggers. */
-    default boolean listsAllTriggers() {
+    /** Whether this login sees all of the table's triggers. */
+    default boolean listsAllTriggers(Connection connection, TableName table) throws SQLException {
         return true;
     }
 

@@ -77,6 +77,14 @@ final class Alignment {
         return Optional.of(widened(column, writable(existing)));
     }
 
+    /** The table's column for a source column, if the table computes it and must arrive at the source's value. */
+    Optional<Field> computed(Column column) {
+        return named(designer.nameOf(column))
+                .filter(found ->
+                        found.origin() == Origin.COMPUTED && !designer.excludes(column) && !lineage.isDropped(column))
+                .map(this::writable);
+    }
+
     /** A column that the mode adds. */
     Field ownField(String name) {
         Optional<CatalogColumn> found = find(name);
@@ -120,9 +128,12 @@ final class Alignment {
         return identity;
     }
 
+    private Optional<CatalogColumn> named(String name) {
+        return table.column(name).or(() -> table.column(designer.dialect().fold(name)));
+    }
+
     private Optional<CatalogColumn> find(String name) {
-        Optional<CatalogColumn> found =
-                table.column(name).or(() -> table.column(designer.dialect().fold(name)));
+        Optional<CatalogColumn> found = named(name);
         if (found.isPresent() && !used.add(found.get().name())) {
             throw Pause.setUp(
                     "Two columns map to %s of %s.".formatted(found.get().name(), table.name()),

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param created Tideline created the destination
  * @param key the stores of the key's columns, in key order
+ * @param computed the source's columns that the destination computes, which are compared but not written
  * @param own the columns that the mode adds
  * @param identity the written column that is an identity, if any
  * @param stage null where the mode stages nothing
@@ -40,6 +42,7 @@ public record Layout(
         boolean created,
         List<Store> stores,
         List<Store> key,
+        List<Store> computed,
         List<Field> own,
         @Nullable String identity,
         @Nullable Stage stage,
@@ -86,6 +89,24 @@ public record Layout(
         Set<String> names = keyFields().stream().map(Field::name).collect(Collectors.toSet());
         return keyFields().stream().noneMatch(Field::nullable)
                 && uniqueIndexes.stream().anyMatch(index -> names.equals(Set.copyOf(index)));
+    }
+
+    /** For comparing rows: the computed columns follow the written ones. */
+    public Layout withComputed() {
+        List<Store> all = Stream.concat(stores.stream(), computed.stream()).toList();
+        return new Layout(
+                route,
+                schema,
+                destination,
+                created,
+                all,
+                key,
+                List.of(),
+                own,
+                identity,
+                stage,
+                outgrown,
+                uniqueIndexes);
     }
 
     /** Whether a deleted key makes it run a DELETE. */
@@ -155,17 +176,21 @@ public record Layout(
         }
     }
 
-    public Merge merge(String from) {
-        Set<String> caseless = key.stream()
+    /** The key's columns whose source takes another letter case or trailing spaces for the same key. */
+    public Set<String> caselessKey() {
+        return key.stream()
                 .filter(store -> store.source().type().has(ColumnType.Trait.IGNORES_CASE))
                 .map(store -> store.field().name())
                 .collect(Collectors.toSet());
+    }
+
+    public Merge merge(String from) {
         return new Merge(
                 destination,
                 from,
                 fields(),
                 keyFields(),
-                caseless,
+                caselessKey(),
                 identity,
                 own.stream().map(Field::name).toList());
     }

@@ -68,6 +68,7 @@ public final class Planner {
         int creating = ddl.size();
         Alignment alignment = new Alignment(designer, engine.ddl(), table, lineage);
         List<Store> stores = new ArrayList<>();
+        List<Store> computed = new ArrayList<>();
         for (int i = 0; i < schema.columns().size(); i++) {
             Column column = schema.columns().get(i);
             int position = i;
@@ -77,6 +78,9 @@ public final class Planner {
                         .field(column)
                         .ifPresent(field -> stores.add(Store.of(
                                 column, position, field, key, route.settings().emptyText())));
+                alignment
+                        .computed(column)
+                        .ifPresent(field -> computed.add(Store.of(column, position, field, false, null)));
             } catch (Pause e) {
                 // A column that has since been excluded or retyped must not hold up the records that still have it.
                 if (key || lineage.newest().columns().contains(column)) {
@@ -98,6 +102,7 @@ public final class Planner {
                 lineage.created(),
                 stores,
                 key,
+                computed,
                 own,
                 alignment.identity(),
                 stage,

@@ -45,7 +45,7 @@ record CascadingUpdates(TargetEngine engine, Layout layout, SideEffects effects,
 
     /** Every foreign key that refers to a column which an upsert can change. */
     List<ForeignKey> keys(Connection connection) throws SQLException {
-        Set<String> caseless = layout.merge("").caseless();
+        Set<String> caseless = layout.caselessKey();
         Set<String> changing = layout.stores().stream()
                 .filter(store -> !store.key() || caseless.contains(store.field().name()))
                 .map(store -> store.field().name())

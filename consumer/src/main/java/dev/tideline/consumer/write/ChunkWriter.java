@@ -55,7 +55,8 @@ public final class ChunkWriter {
     private final Savepoints savepoints;
     private final CascadingDeletes cascades;
     private final CascadingUpdates updates;
-    private final TriggerGuard triggers;
+    private final TableTriggers triggers;
+    private final ReadBack readBack;
     private final Swaps swaps;
     private final Sifter sifter = new Sifter(error -> failure(error).isTheRows());
     private boolean direct;
@@ -70,7 +71,8 @@ public final class ChunkWriter {
         this.savepoints = new Savepoints(database, this::checkDeferred);
         this.cascades = new CascadingDeletes(database, engine, layout, effects, children);
         this.updates = new CascadingUpdates(engine, layout, effects, children);
-        this.triggers = new TriggerGuard(database, engine, layout, effects);
+        this.triggers = new TableTriggers(database, engine, layout, effects);
+        this.readBack = new ReadBack(engine.dialect(), layout, triggers);
         this.swaps = new Swaps(engine, layout, effects, savepoints, updates, this::failure);
         Mode mode = layout.route().settings().mode();
         if (mode == Mode.HISTORY) {
@@ -167,7 +169,7 @@ public final class ChunkWriter {
 
         applier.begin(connection);
         List<Row> landed = triggers.skippingIfTold(connection, c -> sift(c, rows, clashes, refusals));
-        triggers.requireStored(connection, landed);
+        readBack.require(connection, landed);
         long deleted =
                 deletes.isEmpty() ? 0 : landed.stream().filter(Row::delete).count();
         return new Written(landed.size() - deleted, deleted, refusals.all);

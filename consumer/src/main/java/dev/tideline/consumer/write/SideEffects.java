@@ -28,6 +28,7 @@ public final class SideEffects {
     private @Nullable List<Trigger> triggers;
     private @Nullable Boolean deferrable;
     private @Nullable Boolean rollsBack;
+    private @Nullable Boolean listed;
     private boolean visible;
     private long expiresAt = System.nanoTime();
 
@@ -43,6 +44,7 @@ public final class SideEffects {
             triggers = null;
             deferrable = null;
             rollsBack = null;
+            listed = null;
             visible = false;
         }
     }
@@ -52,6 +54,13 @@ public final class SideEffects {
             triggers = timed(connection, c -> engine.triggers(c, table));
         }
         return triggers;
+    }
+
+    boolean listsAllTriggers(Connection connection) throws SQLException {
+        if (listed == null) {
+            listed = timed(connection, c -> engine.listsAllTriggers(c, table));
+        }
+        return listed;
     }
 
     boolean hasDeferrable(Connection connection) throws SQLException {

@@ -9,6 +9,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TriggersTest extends TargetScenario {
     private static final String FILM = "CREATE TABLE film (id int PRIMARY KEY, title varchar(20), edits int)";
@@ -84,6 +85,23 @@ class TriggersTest extends TargetScenario {
         sync();
 
         assertThat(sync("DELETE FROM film WHERE id = 2").expect(1).err()).contains("counter", said);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"merge", "append"})
+    void aComputedColumnMustArriveAtTheSourcesValue(String mode) {
+        given(Engine.POSTGRES, "mode: " + mode, FILM, "INSERT INTO film VALUES (1, 'abc', 3)");
+        s.target()
+                .execute(
+                        "CREATE TABLE film (id int, title text, edits int GENERATED ALWAYS AS (length(title)) STORED)");
+        s.sync();
+
+        assertThat(sync("UPDATE film SET edits = 4").expect(1).err()).contains("computes the column edits", "exclude");
+
+        s.run("verify").expect(1);
+        configure("exclude: edits\nmode: " + mode);
+        s.sync();
+        expectEqual();
     }
 
     @Test

@@ -119,7 +119,12 @@ public class OracleDialect implements Dialect {
             case 1 -> Failure.UNIQUE;
             case 2291, 2292 -> Failure.FOREIGN_KEY;
             // A deferred constraint fails at commit, and names its own error in the message.
-            case 2091 -> String.valueOf(error.getMessage()).contains("ORA-02290") ? Failure.ROW : Failure.FOREIGN_KEY;
+            case 2091 -> {
+                String message = String.valueOf(error.getMessage());
+                yield message.contains("ORA-00001")
+                        ? Failure.UNIQUE
+                        : message.matches("(?s).*ORA-0229[12].*") ? Failure.FOREIGN_KEY : Failure.ROW;
+            }
             case 1400, 1402, 1407, 1426, 1438, 1461, 1722, 2290, 12899, 14300, 14400, 14402 -> Failure.ROW;
             case 1031, 1749, 1950, 41900 -> Failure.RIGHTS;
             default ->

@@ -76,7 +76,7 @@ public final class GenericTarget extends BaseTarget {
 
     /** JDBC has no way to ask. */
     @Override
-    public boolean listsAllTriggers() {
+    public boolean listsAllTriggers(Connection connection, TableName table) {
         return false;
     }
 

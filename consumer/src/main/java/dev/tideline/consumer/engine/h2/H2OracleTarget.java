@@ -49,6 +49,11 @@ public final class H2OracleTarget extends OracleTarget {
     }
 
     @Override
+    public boolean listsAllTriggers(Connection connection, TableName table) {
+        return true;
+    }
+
+    @Override
     public boolean hasDeferrable(Connection connection, TableName table) {
         return false;
     }

@@ -114,7 +114,7 @@ public final class MySqlTarget extends BaseTarget {
 
     /** MySQL shows them only to a login with the TRIGGER privilege. */
     @Override
-    public boolean listsAllTriggers() {
+    public boolean listsAllTriggers(Connection connection, TableName table) {
         return server.isMariaDb();
     }
 

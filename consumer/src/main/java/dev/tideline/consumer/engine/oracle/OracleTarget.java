@@ -21,6 +21,9 @@ public class OracleTarget extends BaseTarget {
     private static final String TRIGGERS =
             "SELECT trigger_name, trigger_body FROM all_triggers WHERE table_owner = ? AND table_name = ? AND status = 'ENABLED'";
 
+    private static final String OWNED_OR_GRANTED =
+            "SELECT 1 FROM dual WHERE USER = ? OR EXISTS (SELECT 1 FROM all_tab_privs WHERE table_schema = ? AND table_name = ?)";
+
     private static final String DEFERRABLE = """
             SELECT 1 FROM all_constraints k
             LEFT JOIN all_constraints f ON f.r_owner = k.owner AND f.r_constraint_name = k.constraint_name
@@ -74,6 +77,14 @@ public class OracleTarget extends BaseTarget {
     @Override
     public List<Trigger> triggers(Connection connection, TableName table) throws SQLException {
         return Trigger.read(connection, TRIGGERS, Objects.toString(table.schema(), ""), table.name());
+    }
+
+    /** A login that writes by a privilege on any table is shown none. */
+    @Override
+    public boolean listsAllTriggers(Connection connection, TableName table) throws SQLException {
+        String schema = Objects.toString(table.schema(), "");
+        return !Sql.query(connection, OWNED_OR_GRANTED, row -> true, schema, schema, table.name())
+                .isEmpty();
     }
 
     @Override
