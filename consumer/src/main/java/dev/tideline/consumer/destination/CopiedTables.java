@@ -51,6 +51,16 @@ public record CopiedTables(Target target) implements Children {
     }
 
     private record Copied(Target target, Published table, TableName name) implements Child {
+        @Override
+        public Route route() {
+            return table.route();
+        }
+
+        @Override
+        public boolean hasWaitingDeletes() {
+            return target.rejects().of(table.name()).stream().anyMatch(reject -> reject.waiting() && reject.delete());
+        }
+
         /** Takes whatever each of the table's own transactions takes first. */
         @Override
         public void lock(Connection connection) throws SQLException {

@@ -117,6 +117,11 @@ public interface TargetEngine {
         return Optional.empty();
     }
 
+    /** Whether locking a row FOR UPDATE keeps other sessions from making any row refer to it. */
+    default boolean rowLocksKeepOutChildren() {
+        return false;
+    }
+
     /** Makes a subquery see the newest committed rows, whatever the transaction has read before. */
     default String readingNewest(String select) {
         return select;

@@ -79,6 +79,15 @@ public record Layout(
                 .toList();
     }
 
+    /** Where some of the destination's columns stand in a fitted row. Leaves out those that are not written. */
+    public List<Integer> positions(List<String> columns) {
+        List<String> names = fields().stream().map(Field::name).toList();
+        return columns.stream()
+                .map(names::indexOf)
+                .filter(position -> position >= 0)
+                .toList();
+    }
+
     /** Where the key's values stand in a fitted row. */
     public List<Integer> keyPositions() {
         return key.stream().map(stores::indexOf).toList();

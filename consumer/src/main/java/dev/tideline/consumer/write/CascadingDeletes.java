@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.tideline.common.config.HiddenRows;
+import dev.tideline.common.config.Triggers;
 import dev.tideline.common.db.Catalog.ForeignKey;
 import dev.tideline.common.db.Condition;
 import dev.tideline.common.db.Database;
@@ -18,6 +19,7 @@ import dev.tideline.consumer.engine.TargetEngine;
 import dev.tideline.consumer.layout.Layout;
 import dev.tideline.consumer.layout.Pause;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -40,6 +42,8 @@ import org.jspecify.annotations.Nullable;
  * no error for that, so the children are looked for first, with their writers locked out.
  */
 final class CascadingDeletes {
+    private static final int LOCKED_TOGETHER = 500;
+
     /** A row of any table, by its key. */
     private record RowId(TableName table, Values key) {}
 
@@ -80,7 +84,18 @@ final class CascadingDeletes {
                 || keys(connection, layout.destination()).isEmpty()) {
             return Map.of();
         }
-        Map<RowId, String> reasons = new Search(connection, withWaiting).from(Row.values(deletes));
+        // A delete that must wait anyway keeps no other table's writer waiting.
+        Map<Row, String> held = search(connection, deletes, withWaiting, false);
+        List<Row> free = deletes.stream().filter(row -> !held.containsKey(row)).toList();
+        if (!free.isEmpty()) {
+            held.putAll(search(connection, free, withWaiting, true));
+        }
+        return held;
+    }
+
+    private Map<Row, String> search(Connection connection, List<Row> deletes, boolean withWaiting, boolean locking)
+            throws SQLException {
+        Map<RowId, String> reasons = new Search(connection, withWaiting, locking).from(Row.values(deletes));
         List<Field> key = layout.keyFields();
         Map<Row, String> held = new LinkedHashMap<>();
         for (Row row : deletes) {
@@ -96,7 +111,10 @@ final class CascadingDeletes {
     void requireNoChildren(Connection connection) throws SQLException {
         for (ForeignKey key : keys(connection, layout.destination())) {
             if (!key.child().equals(key.parent())) {
-                lock(connection, key.child());
+                Optional<Children.Child> child = children.copied(key.child());
+                if (child.isPresent()) {
+                    child.get().lock(connection);
+                }
                 String parents = engine.dialect().only(key.parent()) + " t WHERE " + hasChild(key);
                 if (Sql.hasRows(connection, engine.dialect(), parents)) {
                     throw Pause.because(
@@ -105,14 +123,6 @@ final class CascadingDeletes {
                 }
             }
         }
-    }
-
-    private Optional<Children.Child> lock(Connection connection, TableName table) throws SQLException {
-        Optional<Children.Child> child = children.copied(table);
-        if (child.isPresent()) {
-            child.get().lock(connection);
-        }
-        return child;
     }
 
     /** A cascade also reaches the rows that a policy hides. */
@@ -154,15 +164,17 @@ final class CascadingDeletes {
     private final class Search {
         private final Connection connection;
         private final boolean withWaiting;
+        private final boolean locking;
         private final Map<TableName, Set<Values>> mayGo = new HashMap<>();
         private final Map<TableName, Layout> layouts = new HashMap<>();
-        private final Set<TableName> locked = new HashSet<>();
+        private final Set<TableName> met = new HashSet<>();
         private final Deque<Doomed> open = new ArrayDeque<>();
         private final Map<RowId, List<RowId>> cascadedFrom = new HashMap<>();
         private final Map<RowId, String> reasons = new HashMap<>();
 
-        Search(Connection connection, boolean withWaiting) {
+        Search(Connection connection, boolean withWaiting, boolean locking) {
             this.connection = connection;
+            this.locking = locking;
             this.withWaiting = withWaiting;
         }
 
@@ -172,6 +184,9 @@ final class CascadingDeletes {
             open.add(new Doomed(layout, keys));
             while (!open.isEmpty()) {
                 Doomed parents = open.remove();
+                if (locking && engine.rowLocksKeepOutChildren()) {
+                    lockRows(parents);
+                }
                 for (ForeignKey key : keys(connection, parents.layout().destination())) {
                     follow(parents, key);
                 }
@@ -195,13 +210,43 @@ final class CascadingDeletes {
                     keys.stream().map(key -> Values.of(fields, key)).collect(toSet()));
         }
 
-        private void follow(Doomed parents, ForeignKey key) throws SQLException {
-            Optional<Children.Child> child = locked.add(key.child()) ? lock(connection, key.child()) : Optional.empty();
-            if (child.isPresent() && withWaiting && !layouts.containsKey(key.child())) {
-                List<@Nullable String[]> waiting = child.get().waiting(connection, true);
-                if (!waiting.isEmpty()) {
-                    remember(child.get().layout(connection), waiting);
+        private void lockRows(Doomed rows) throws SQLException {
+            Dialect dialect = engine.dialect();
+            List<Field> key = rows.layout().keyFields();
+            for (int from = 0; from < rows.keys().size(); from += LOCKED_TOGETHER) {
+                List<List<@Nullable String>> keys = new ArrayList<>();
+                for (@Nullable
+                String[] row : rows.keys().subList(from, Math.min(rows.keys().size(), from + LOCKED_TOGETHER))) {
+                    keys.add(Arrays.asList(row));
                 }
+                Condition among = Condition.among(dialect, key, keys);
+                try (PreparedStatement statement = connection.prepareStatement("SELECT 1 FROM "
+                        + dialect.only(rows.layout().destination()) + among.clause() + " FOR UPDATE")) {
+                    among.bind(statement);
+                    statement.execute();
+                }
+            }
+        }
+
+        /** Locks a child's table unless the parents' row locks do as well, and notes which of its rows may go. */
+        private void meet(TableName table, Children.Child child) throws SQLException {
+            boolean someMayGo = withWaiting && !layouts.containsKey(table) && child.hasWaitingDeletes();
+            // Without its triggers, PostgreSQL does not look for a child's parent.
+            if (locking
+                    && (someMayGo
+                            || !engine.rowLocksKeepOutChildren()
+                            || child.route().settings().triggers() == Triggers.SKIP)) {
+                child.lock(connection);
+            }
+            if (someMayGo) {
+                remember(child.layout(connection), child.waiting(connection, true));
+            }
+        }
+
+        private void follow(Doomed parents, ForeignKey key) throws SQLException {
+            Optional<Children.Child> child = met.add(key.child()) ? children.copied(key.child()) : Optional.empty();
+            if (child.isPresent()) {
+                meet(key.child(), child.get());
             }
             Layout childLayout = layouts.get(key.child());
             if (childLayout == null) {

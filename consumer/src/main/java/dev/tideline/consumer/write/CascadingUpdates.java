@@ -100,7 +100,7 @@ record CascadingUpdates(TargetEngine engine, Layout layout, SideEffects effects,
     /** The referenced values of those rows that the upserts do not leave as they are. */
     private List<@Nullable String[]> replaced(ForeignKey key, List<@Nullable String[]> before, List<Row> upserts) {
         List<Field> fields = layout.fields();
-        List<Integer> referenced = positions(layout, key.referenced());
+        List<Integer> referenced = layout.positions(key.referenced());
         List<Integer> both = Stream.concat(layout.keyPositions().stream(), referenced.stream())
                 .toList();
         Set<Values> kept = upserts.stream()
@@ -129,7 +129,7 @@ record CascadingUpdates(TargetEngine engine, Layout layout, SideEffects effects,
         boolean self = key.child().equals(key.parent());
         Layout table = self ? layout : child.layout(connection);
         List<Field> keyFields = table.keyFields();
-        List<Integer> references = positions(table, key.columns());
+        List<Integer> references = table.positions(key.columns());
         List<Integer> read = Stream.concat(table.keyPositions().stream(), references.stream())
                 .toList();
         List<Field> fields = read.stream().map(table.fields()::get).toList();
@@ -212,7 +212,7 @@ record CascadingUpdates(TargetEngine engine, Layout layout, SideEffects effects,
     /** Finds children by their parent's values, and reads those followed by some fields of their own. */
     private TableReader referring(ForeignKey key, List<Field> own) {
         List<Field> fields = new ArrayList<>();
-        for (int position : positions(layout, key.referenced())) {
+        for (int position : layout.positions(key.referenced())) {
             fields.add(new Field(
                     key.columns().get(fields.size()),
                     layout.fields().get(position).mapping(),
@@ -226,14 +226,5 @@ record CascadingUpdates(TargetEngine engine, Layout layout, SideEffects effects,
                 fields,
                 Values.first(key.columns().size()),
                 Condition.ALWAYS);
-    }
-
-    /** Leaves out the columns that are not written. */
-    static List<Integer> positions(Layout layout, List<String> columns) {
-        List<String> names = layout.fields().stream().map(Field::name).toList();
-        return columns.stream()
-                .map(names::indexOf)
-                .filter(position -> position >= 0)
-                .toList();
     }
 }

@@ -2,6 +2,7 @@ package dev.tideline.consumer.write;
 
 import dev.tideline.common.model.TableName;
 import dev.tideline.consumer.layout.Layout;
+import dev.tideline.consumer.layout.Route;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -20,6 +21,11 @@ public interface Children {
     interface Child {
         /** Keeps the table's writers, in every process, out until the transaction ends. */
         void lock(Connection connection) throws SQLException;
+
+        Route route();
+
+        /** A quick look, which needs no lock and proves nothing. */
+        boolean hasWaitingDeletes();
 
         Layout layout(Connection connection) throws SQLException;
 

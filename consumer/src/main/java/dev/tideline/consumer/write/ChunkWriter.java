@@ -20,12 +20,16 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Collectors;
 
 /** Writes changes of one schema to one destination, inside the caller's transaction. For one thread at a time. */
 public final class ChunkWriter {
     /** More refusals than this, if they are nearly all of a streamed chunk, mean that the table is wrong and not the rows. */
     private static final int FLOOD = 2_000;
+
+    /** Fewer rows than this are as quickly tried one by one. */
+    private static final int FEW = 8;
 
     /** What to do about a row whose parent is missing, or whose child remains. */
     public enum Clashes {
@@ -57,6 +61,7 @@ public final class ChunkWriter {
     private final CascadingUpdates updates;
     private final TableTriggers triggers;
     private final ReadBack readBack;
+    private final Orphans orphans;
     private final Swaps swaps;
     private final Sifter sifter = new Sifter(error -> failure(error).isTheRows());
     private boolean direct;
@@ -73,6 +78,7 @@ public final class ChunkWriter {
         this.updates = new CascadingUpdates(engine, layout, effects, children);
         this.triggers = new TableTriggers(database, engine, layout, effects);
         this.readBack = new ReadBack(engine.dialect(), layout, triggers);
+        this.orphans = new Orphans(database, layout, effects);
         this.swaps = new Swaps(engine, layout, effects, savepoints, updates, this::failure);
         Mode mode = layout.route().settings().mode();
         if (mode == Mode.HISTORY) {
@@ -179,7 +185,9 @@ public final class ChunkWriter {
     private List<Row> sift(Connection connection, List<Row> rows, Clashes clashes, Refusals refusals)
             throws SQLException {
         sifter.sift(
-                rows, piece -> attempt(connection, piece, clashes), (row, error) -> refusals.add(refusal(row, error)));
+                clashes == Clashes.GIVE_UP ? rows : withoutOrphans(connection, rows, refusals),
+                piece -> attempt(connection, piece, clashes),
+                (row, error) -> refusals.add(refusal(row, error)));
         if (clashes == Clashes.UNTANGLE
                 && layout.stage() != null
                 && !refusals.all.isEmpty()
@@ -195,6 +203,33 @@ public final class ChunkWriter {
             refusals.all.removeIf(refusal -> refusal.row() != null && swapped.contains(refusal.row()));
         }
         return without(rows, refusals.all.stream().map(Refusal::row).collect(Collectors.toSet()));
+    }
+
+    /** Refuses the rows whose parent is missing, once the database has done so for one of them. Returns the rest. */
+    private List<Row> withoutOrphans(Connection connection, List<Row> rows, Refusals refusals) throws SQLException {
+        Map<Row, String> suspects = rows.size() < FEW ? Map.of() : orphans.among(connection, rows);
+        if (suspects.isEmpty()) {
+            return rows;
+        }
+        List<Row> sample = List.of(
+                List.copyOf(suspects.keySet()).get(ThreadLocalRandom.current().nextInt(suspects.size())));
+        try {
+            savepoints.attempt(connection, c -> {
+                applier.apply(c, sample);
+                checkDeferred(c);
+                throw new Misfit("it is only tried");
+            });
+        } catch (SQLException e) {
+            if (!failure(e).isTheRows()) {
+                throw e;
+            }
+            if (failure(e).isClash()) {
+                suspects.forEach((row, reason) ->
+                        refusals.add(new Refusal(row.change(), row, null, reason, Failure.FOREIGN_KEY)));
+                return without(rows, suspects.keySet());
+            }
+        }
+        return rows;
     }
 
     private static List<Row> without(List<Row> rows, Set<Row> unwanted) {

@@ -135,8 +135,8 @@ record Swaps(
     private Stream<String> uniqueValues(@Nullable String[] row) {
         List<Field> fields = layout.fields();
         return layout.uniqueIndexes().stream()
-                .flatMap(index -> Stream.of(Values.at(CascadingUpdates.positions(layout, index), fields, row)
-                                .comparable())
+                .flatMap(index -> Stream.of(
+                                Values.at(layout.positions(index), fields, row).comparable())
                         .filter(values -> !values.isEmpty() && !values.contains(null))
                         .map(values -> (index + " " + values).toLowerCase(Locale.ROOT)));
     }

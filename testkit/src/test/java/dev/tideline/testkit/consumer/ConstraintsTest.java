@@ -34,6 +34,31 @@ class ConstraintsTest extends TargetScenario {
     }
 
     @Test
+    void rowsWithNoParentAreFoundWithoutAFailedStatementForEach() {
+        given(
+                Engine.POSTGRES,
+                "",
+                CRATE,
+                ITEM,
+                "INSERT INTO crate SELECT generate_series(1, 500)",
+                "INSERT INTO item SELECT id, id FROM crate");
+        s.target()
+                .execute(
+                        CRATE,
+                        ITEM,
+                        "INSERT INTO crate VALUES (7)",
+                        "CREATE SEQUENCE statements",
+                        "CREATE FUNCTION tick() RETURNS trigger AS $$ BEGIN PERFORM nextval('statements'); RETURN NULL; END $$ LANGUAGE plpgsql",
+                        "CREATE TRIGGER tick BEFORE INSERT ON item EXECUTE FUNCTION tick()");
+
+        s.run("run", "--once", "--table", "item").expect(1);
+
+        s.expectTarget("SELECT id FROM item", "7");
+        assertThat(rejects()).hasSize(499);
+        s.expectTarget("SELECT last_value < 100 FROM statements", "t");
+    }
+
+    @Test
     void aBacklogInWhichEachTableWaitsForTheOtherConverges() {
         given(
                 Engine.POSTGRES,

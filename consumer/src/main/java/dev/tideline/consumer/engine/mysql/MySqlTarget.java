@@ -129,6 +129,11 @@ public final class MySqlTarget extends BaseTarget {
     }
 
     @Override
+    public boolean rowLocksKeepOutChildren() {
+        return true;
+    }
+
+    @Override
     public String readingNewest(String select) {
         return select + " LOCK IN SHARE MODE";
     }

@@ -204,6 +204,11 @@ public final class PostgresTarget extends BaseTarget {
     }
 
     @Override
+    public boolean rowLocksKeepOutChildren() {
+        return true;
+    }
+
+    @Override
     public List<String> checkDeferred() {
         return List.of(String.join("; ", super.checkDeferred()));
     }
