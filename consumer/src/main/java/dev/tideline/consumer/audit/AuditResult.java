@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param destination the identity of the route that it is about
  * @param compared the last comparison; null if there has been none
  * @param since when that ended or, before the first, when the table was first seen loaded
- * @param millis what a comparison took, or is expected to take
+ * @param millis what the next comparison is expected to take
  * @param unfed the destination's columns that the source no longer feeds
  * @param failure why the last attempt could not run
  * @param skipped why a table with these settings cannot be compared at all
@@ -77,8 +77,10 @@ public record AuditResult(
                 .toList();
     }
 
+    /** One slow moment, such as a process's first, must not put a small table's next audit off for long. */
     AuditResult after(Compared comparison, Duration cost) {
-        return new AuditResult(table, destination, comparison, Instant.now(), cost.toMillis(), unfed, null, null);
+        long charged = cost.toSeconds() < 10 ? Math.min(cost.toMillis(), Math.max(500, 4 * millis)) : cost.toMillis();
+        return new AuditResult(table, destination, comparison, Instant.now(), charged, unfed, null, null);
     }
 
     /** A table that is no longer compared loses its last comparison. */

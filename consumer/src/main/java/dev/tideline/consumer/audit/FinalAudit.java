@@ -49,7 +49,6 @@ public final class FinalAudit {
     private final Pace pace;
     private final Budget budget = new Budget();
     private final long began = System.nanoTime();
-    private int leftForLater;
 
     public FinalAudit(Target target, boolean full, BooleanSupplier stopping) {
         this.target = target;
@@ -83,6 +82,9 @@ public final class FinalAudit {
                 .filter(audit -> full || own.contains(audit.route()))
                 .forEach(audit ->
                         audit(audit, requireNonNull(caughtUp.get(audit.route().source()))));
+        long leftForLater = audits.values().stream()
+                .filter(audit -> own.contains(audit.route()) && audit.isPending())
+                .count();
         if (leftForLater > 0) {
             LOG.info(
                     "The audit of {} of {} tables is left for a later run. --full audits them all.",
@@ -110,8 +112,6 @@ public final class FinalAudit {
             audit.attempt(
                     justLoaded && applied.upserts() > SMALL_LOAD ? TableAudit.Depth.PROBE : TableAudit.Depth.IF_QUICK,
                     pace);
-        } else {
-            leftForLater++;
         }
     }
 

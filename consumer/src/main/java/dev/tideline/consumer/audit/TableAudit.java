@@ -56,6 +56,7 @@ public final class TableAudit {
     private @Nullable AuditResult unsaved;
     private Written written = Written.NOTHING;
     private boolean unrepaired;
+    private boolean hasCompared;
 
     TableAudit(Target target, Route route) {
         this.target = target;
@@ -106,6 +107,11 @@ public final class TableAudit {
                     null);
             return unsaved;
         });
+    }
+
+    /** Whether the table can be compared, and this audit has not done that yet. */
+    boolean isPending() {
+        return !hasCompared && route.settings().audit() != Audit.NEVER && whyNotComparable() == null;
     }
 
     /** Whether its last repair was rolled back. */
@@ -168,6 +174,7 @@ public final class TableAudit {
         if (compared.found().repairable() > 0 && repairs) {
             compared = repair(table, copy, pace, compared);
         }
+        hasCompared = true;
         return save(known.after(compared, cost), exact);
     }
 

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 /** What the audit needs to know of a consumer's lanes. For the polling thread. */
 record Workload(Target target, Collection<Lane> lanes, Collection<Published> tables) {
     /** A record that has waited for less than this is simply on its way. */
-    private static final long BACKLOG_MILLIS = 1_000;
+    private static final long BACKLOG_MILLIS = 3_000;
 
     /** Whoever holds a table's first partition audits it, unless that is stuck and has its own reason to give. */
     static Set<Route> audited(Lanes lanes) {
