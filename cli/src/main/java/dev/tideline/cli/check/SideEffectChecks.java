@@ -13,6 +13,7 @@ import dev.tideline.common.db.Dialect;
 import dev.tideline.common.model.TableName;
 import dev.tideline.consumer.destination.CopiedTables;
 import dev.tideline.consumer.engine.TargetEngines;
+import dev.tideline.consumer.engine.Trigger;
 import dev.tideline.consumer.layout.Route;
 import dev.tideline.consumer.write.SideEffects;
 import dev.tideline.consumer.write.TableTriggers;
@@ -94,14 +95,23 @@ record SideEffectChecks(Database database, List<Route> copied) {
         if (settings.triggers() == Triggers.SKIP) {
             return database.read(connection -> triggers.skippingIfTold(connection, nothing -> List.of()));
         }
-        return settings.upsertSql() != null
-                ? List.of()
-                : database.read(triggers::suspects).stream()
-                        .map(suspect -> (suspect.certain() ? ERROR : WARNING)
-                                .about(
-                                        table.name(),
-                                        suspect.advice(table.destination().name())))
-                        .toList();
+        TableName name = table.destination().name();
+        List<Finding> findings = new ArrayList<>();
+        if (settings.upsertSql() == null) {
+            database.read(triggers::suspects)
+                    .forEach(suspect -> findings.add(
+                            (suspect.certain() ? ERROR : WARNING).about(table.name(), suspect.advice(name))));
+        }
+        for (Trigger trigger : database.read(triggers.effects()::triggers)) {
+            copied.stream()
+                    .filter(other -> !other.source().equals(table.name())
+                            && trigger.writes(other.template().name()))
+                    .forEach(other -> findings.add(WARNING.about(
+                            table.name(),
+                            "Trigger %s of %s writes to %s, which is copied too. If that changes a copied value, the audit reports it. Set `triggers: skip`, or have the trigger do nothing for Tideline's login."
+                                    .formatted(trigger.name(), name, other.template()))));
+        }
+        return findings;
     }
 
     private SideEffects effects(Planned table) {

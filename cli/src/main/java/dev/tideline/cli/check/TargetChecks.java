@@ -210,7 +210,7 @@ final class TargetChecks {
                         : WARNING.about(
                                 null,
                                 cannot
-                                        + ". Mode merge works without it, but a restore of the target then needs `tideline replay`.",
+                                        + ". Mode merge works without it, but does not rewind after a restore of the target: the audit then reports the rows that differ.",
                                 fix));
     }
 }

@@ -159,7 +159,7 @@ public final class Target implements AutoCloseable {
         }
         if (found.isEmpty() && create && saidToLackCheckpoint.add(schema)) {
             LOG.info(
-                    "Running without a checkpoint, since the login may neither write nor create {}. After a restore of the target, run `tideline replay`.",
+                    "Running without a checkpoint, since the login may neither write nor create {}. A restore of the target is noticed only by the audit.",
                     route.template().sibling(Checkpoints.NAME));
         }
         return found;

@@ -36,7 +36,7 @@ public record Trigger(String name, String text) {
 
     /** A reading of the text, for advice before anything is written. Only the stored row proves what a trigger did. */
     public Assigns assigns(String table, String column) {
-        String code = COMMENTS.matcher(text).replaceAll(" ").replaceAll("[\"`\\[\\]]", "");
+        String code = code();
         String name = "(?<![\\w$#])" + Pattern.quote(column) + "(?![\\w$#])";
         String ofNewRow = "(?:^|[;,]|\\b(?:BEGIN|THEN|ELSE|LOOP|SET)\\b)\\s*:?NEW\\." + name + "\\s*:?=";
         String intoNewRow = "\\bINTO\\s+:?NEW\\." + name;
@@ -58,5 +58,18 @@ public record Trigger(String name, String text) {
                         || CONDITIONAL.matcher(code).find()
                 ? Assigns.SOMETIMES
                 : Assigns.ALWAYS;
+    }
+
+    /** Whether its text has a statement that changes the rows of a table. */
+    public boolean writes(String table) {
+        return Pattern.compile("(?i)\\b(UPDATE|DELETE(\\s+FROM)?|(INSERT|MERGE)(\\s+INTO)?)\\s+(\\w+\\.)*"
+                        + Pattern.quote(table) + "(?![\\w$#.])")
+                .matcher(code())
+                .find();
+    }
+
+    /** Without comments, and without the quotes around names. */
+    private String code() {
+        return COMMENTS.matcher(text).replaceAll(" ").replaceAll("[\"`\\[\\]]", "");
     }
 }

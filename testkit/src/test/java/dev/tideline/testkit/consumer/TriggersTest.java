@@ -105,6 +105,16 @@ class TriggersTest extends TargetScenario {
     }
 
     @Test
+    void aTriggerThatChangesAnotherCopiedTableIsNamedAndItsHarmReported() {
+        givenTrigger("", "AFTER UPDATE", "DELETE FROM public.seen; RETURN NULL");
+        sync("CREATE TABLE seen (id int PRIMARY KEY)", "INSERT INTO seen VALUES (1)")
+                .expect(0);
+
+        assertThat(s.run("check").out()).contains("counter", "writes to public.seen");
+        assertThat(sync("UPDATE film SET title = 'c'").expect(1).err()).contains("public.seen", "missing");
+    }
+
+    @Test
     void aLoginThatMayNotSkipTriggersIsToldTheGrant() {
         givenTrigger("", "BEFORE INSERT", "NEW.edits := 7; RETURN NEW");
         s.write(

@@ -130,8 +130,9 @@ class VerifyTest extends TargetScenario {
         s.awaitTarget("SELECT count(*) FROM t", "2");
         s.target()
                 .execute(
-                        "CREATE FUNCTION spoil() RETURNS trigger AS 'BEGIN NEW.n = -NEW.n; RETURN NEW; END' LANGUAGE plpgsql",
-                        "CREATE TRIGGER spoiled BEFORE UPDATE ON t FOR EACH ROW WHEN (NEW.id = 2) EXECUTE FUNCTION spoil()");
+                        "CREATE FUNCTION spoil() RETURNS trigger AS 'BEGIN UPDATE t SET n = -n WHERE id = 2 AND n > 0; RETURN NULL; END' LANGUAGE plpgsql",
+                        // On the table itself, it would pause the consumer.
+                        "CREATE CONSTRAINT TRIGGER spoiled AFTER UPDATE ON tideline_checkpoint INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION spoil()");
         ScheduledExecutorService writer = Executors.newSingleThreadScheduledExecutor();
         Future<?> writing = writer.scheduleWithFixedDelay(
                 () -> s.source().execute("UPDATE t SET n = n + 1, ts = now()"), 0, 20, TimeUnit.MILLISECONDS);
