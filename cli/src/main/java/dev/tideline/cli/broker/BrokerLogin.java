@@ -45,6 +45,7 @@ record BrokerLogin(int port, String password) {
     /** Only the node itself talks to its controller, so that password is new at each start and is never stored. */
     Map<String, String> nodeProperties() {
         String controller = newPassword();
+        Secrets.register(controller);
         String clients = "listener.name.plaintext.";
         return Map.of(
                 "listener.security.protocol.map",
