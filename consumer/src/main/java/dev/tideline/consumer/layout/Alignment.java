@@ -82,7 +82,9 @@ final class Alignment {
         return named(designer.nameOf(column))
                 .filter(found ->
                         found.origin() == Origin.COMPUTED && !designer.excludes(column) && !lineage.isDropped(column))
-                .map(this::writable);
+                .map(this::writable)
+                // A rowversion only counts its own database's writes.
+                .filter(field -> !field.type().has(ColumnType.Trait.ROWVERSION));
     }
 
     /** A column that the mode adds. */

@@ -29,6 +29,9 @@ public final class OpenRejects {
     /** The most that one writer keeps open; past it the table pauses. */
     public static final int LIMIT = 100_000;
 
+    /** How much is tried again together. Rows that swap unique values land only if they all fit. */
+    public static final long RETRIED_BYTES = Runtime.getRuntime().maxMemory() / 16;
+
     private final Rejects store;
     private final Route route;
     private final Topic topic;

@@ -17,7 +17,6 @@ import java.util.function.Consumer;
 /** Gets the records of one writer's rejects back, from memory or from their topic, a bounded page at a time. */
 final class RejectedRecords {
     private static final long HELD_BYTES = 8 << 20;
-    private static final long PAGE_BYTES = 16 << 20;
 
     private final Topic topic;
     private final Map<String, Change> held = new HashMap<>();
@@ -51,7 +50,7 @@ final class RejectedRecords {
                         .filter(reject -> !weights.containsKey(reject.id()))
                         .toList());
         List<Reject> page = new ArrayList<>();
-        for (long bytes = 0; bytes < PAGE_BYTES && !wanted.isEmpty(); ) {
+        for (long bytes = 0; bytes < OpenRejects.RETRIED_BYTES && !wanted.isEmpty(); ) {
             Reject reject = wanted.remove();
             Integer weight = weights.get(reject.id());
             if (weight == null) {

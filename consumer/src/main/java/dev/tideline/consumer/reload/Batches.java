@@ -137,7 +137,7 @@ public final class Batches {
     /** Only a clash is tried again here, and only so many of those are worth their memory. The rest become rejects. */
     private Refusal kept(Refusal refusal) {
         Change change = refusal.change();
-        if (!refusal.failure().isClash() || (change != null && clashBytes >= 2 * BYTES)) {
+        if (!refusal.failure().isClash() || (change != null && clashBytes >= OpenRejects.RETRIED_BYTES)) {
             return refusal.withoutValues();
         }
         clashBytes += change == null ? 0 : change.weight();

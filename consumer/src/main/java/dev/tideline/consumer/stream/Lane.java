@@ -210,20 +210,29 @@ final class Lane {
     private void retryRejects(Follower current, boolean nudge) throws SQLException {
         clashRetries.pending(current.hasRejects(true), now());
         if (now() >= clashRetries.due() || (nudge && current.hasRejects(true))) {
-            long started = now();
-            clashRetries.tried(current.retry(true, Long.MAX_VALUE), started, now());
+            retry(current, clashRetries, true, Long.MAX_VALUE);
         }
         refusalRetries.pending(current.hasRejects(false), now());
         if (current.hasRejects(false)) {
             List<String> shape = current.shape();
             boolean due = now() >= refusalRetries.due();
             if (due || !shape.equals(triedShape)) {
-                long started = now();
-                // Those since the table was last read have met it as it is.
-                boolean landed = current.retry(false, due ? Long.MAX_VALUE : current.firstOffset());
-                refusalRetries.tried(landed, started, now());
                 triedShape = shape;
+                // Those since the table was last read have met it as it is.
+                retry(current, refusalRetries, false, due ? Long.MAX_VALUE : current.firstOffset());
             }
+        }
+    }
+
+    /** A retry that fails counts as made, so that the stream has its turn before the next. */
+    private static void retry(Follower current, RetrySchedule schedule, boolean waiting, long before)
+            throws SQLException {
+        long started = now();
+        boolean landed = false;
+        try {
+            landed = current.retry(waiting, before);
+        } finally {
+            schedule.tried(landed, started, now());
         }
     }
 

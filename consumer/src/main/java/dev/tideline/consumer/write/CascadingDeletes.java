@@ -64,13 +64,30 @@ final class CascadingDeletes {
         this.children = children;
     }
 
-    /** The keys that act on a delete. One that the user wrote may take the rows of tables that are not copied. */
+    /** The keys that act on a delete. One that the user wrote may take rows that are not copied, and lead to none that is. */
     private List<ForeignKey> keys(Connection connection, TableName parent) throws SQLException {
-        return effects.referringTo(connection, parent).stream()
-                .filter(key -> key.onDelete() != ForeignKey.Action.NO_ACTION)
-                .filter(key -> layout.route().settings().deleteSql() == null
-                        || children.copied(key.child()).isPresent())
-                .toList();
+        List<ForeignKey> keys = new ArrayList<>();
+        for (ForeignKey key : effects.referringTo(connection, parent)) {
+            if (layout.route().settings().deleteSql() == null
+                    ? key.onDelete() != ForeignKey.Action.NO_ACTION
+                    : reachesCopied(connection, key, new HashSet<>())) {
+                keys.add(key);
+            }
+        }
+        return keys;
+    }
+
+    private boolean reachesCopied(Connection connection, ForeignKey key, Set<TableName> seen) throws SQLException {
+        if (key.onDelete() == ForeignKey.Action.NO_ACTION) {
+            return false;
+        }
+        boolean reaches = children.copied(key.child()).isPresent();
+        if (!reaches && key.onDelete() == ForeignKey.Action.CASCADE && seen.add(key.child())) {
+            for (ForeignKey next : effects.referringTo(connection, key.child())) {
+                reaches |= reachesCopied(connection, next, seen);
+            }
+        }
+        return reaches;
     }
 
     /**

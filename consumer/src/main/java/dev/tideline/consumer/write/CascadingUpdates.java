@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -83,12 +84,10 @@ record CascadingUpdates(TargetEngine engine, Layout layout, SideEffects effects,
             if (replaced.isEmpty()) {
                 continue;
             }
-            if (child.isPresent()) {
+            if (child.isPresent() && further(connection, key).isEmpty()) {
                 restores.add(restoring(connection, key, child.get(), replaced, updated));
-            } else if (key.onUpdate() != ForeignKey.Action.CASCADE) {
-                referring(key, List.of()).lookUp(connection, replaced, row -> {
-                    throw new WouldCascade(key);
-                });
+            } else {
+                requireWaiting(connection, layout, key, replaced, new HashSet<>());
             }
         }
         step.run(connection);
@@ -138,22 +137,15 @@ record CascadingUpdates(TargetEngine engine, Layout layout, SideEffects effects,
                 && references.size() == key.columns().size();
 
         Map<Values, @Nullable String[]> wanted = new HashMap<>();
-        referring(key, fields).lookUp(connection, replaced, row -> {
+        referring(layout, key, fields).lookUp(connection, replaced, row -> {
             @Nullable String[] own = Arrays.copyOfRange(row, key.columns().size(), row.length);
             wanted.put(Values.of(keyFields, own), own);
             if (!restorable || wanted.size() > MOST_CHILDREN) {
                 throw new WouldCascade(key);
             }
         });
-        if (!wanted.isEmpty() && cascadesFurther(connection, key)) {
-            throw new WouldCascade(key);
-        }
         // A waiting change will write its whole row, and may be waiting for this very value.
-        Set<Values> waiting = wanted.isEmpty() || self
-                ? Set.of()
-                : child.waiting(connection, false).stream()
-                        .map(own -> Values.of(keyFields, own))
-                        .collect(toSet());
+        Set<Values> waiting = wanted.isEmpty() || self ? Set.of() : waiting(connection, child, keyFields);
         for (Row row : self ? rows : List.<Row>of()) {
             Values own = Values.of(keyFields, row.key(table.keyPositions()));
             if (row.delete()) {
@@ -203,19 +195,81 @@ record CascadingUpdates(TargetEngine engine, Layout layout, SideEffects effects,
                 .run(connection, changed);
     }
 
-    private boolean cascadesFurther(Connection connection, ForeignKey key) throws SQLException {
+    /**
+     * For a cascade that cannot be undone: each copied row that it reaches must have a change waiting, which will write
+     * that row whole. A row that is not copied may follow its parent, but not lose it.
+     */
+    private void requireWaiting(
+            Connection connection,
+            Layout parent,
+            ForeignKey key,
+            List<@Nullable String[]> replaced,
+            Set<ForeignKey> path)
+            throws SQLException {
+        Children.Child child = children.copied(key.child()).orElse(null);
+        if (replaced.isEmpty() || (child == null && key.onUpdate() == ForeignKey.Action.CASCADE)) {
+            return;
+        }
+        if (child == null) {
+            referring(parent, key, List.of()).lookUp(connection, replaced, row -> {
+                throw new WouldCascade(key);
+            });
+            return;
+        }
+        child.lock(connection);
+        Layout table = child.layout(connection);
+        List<Field> keyFields = table.keyFields();
+        List<Integer> keyPositions = table.keyPositions();
+        Set<Values> waiting = waiting(connection, child, keyFields);
+        boolean hopeless = !path.add(key) || !Collections.disjoint(table.positions(key.columns()), keyPositions);
+        List<@Nullable String[]> reached = new ArrayList<>();
+        referring(parent, key, table.fields()).lookUp(connection, replaced, row -> {
+            @Nullable String[] own = Arrays.copyOfRange(row, key.columns().size(), row.length);
+            if (hopeless || !waiting.contains(Values.of(keyFields, Values.pick(keyPositions, own)))) {
+                throw new WouldCascade(key);
+            }
+            reached.add(own);
+        });
+        for (ForeignKey next : further(connection, key)) {
+            List<Integer> referenced = table.positions(next.referenced());
+            if (!reached.isEmpty() && referenced.size() < next.referenced().size()) {
+                throw new WouldCascade(next);
+            }
+            List<@Nullable String[]> values = new ArrayList<>();
+            reached.forEach(row -> values.add(Values.pick(referenced, row)));
+            requireWaiting(connection, table, next, values, new HashSet<>(path));
+        }
+    }
+
+    private static Set<Values> waiting(Connection connection, Children.Child child, List<Field> key)
+            throws SQLException {
+        return child.waiting(connection, false).stream()
+                .map(own -> Values.of(key, own))
+                .collect(toSet());
+    }
+
+    /** The keys that act in turn when this one changes its children. */
+    private List<ForeignKey> further(Connection connection, ForeignKey key) throws SQLException {
         return effects.referringTo(connection, key.child()).stream()
-                .anyMatch(next -> next.onUpdate() != ForeignKey.Action.NO_ACTION
-                        && !Collections.disjoint(next.referenced(), key.columns()));
+                .filter(next -> next.onUpdate() != ForeignKey.Action.NO_ACTION
+                        && !Collections.disjoint(next.referenced(), key.columns()))
+                .toList();
+    }
+
+    /** Whether a changed value would be carried into a table that is not copied. */
+    boolean reachesUncopied(Connection connection) throws SQLException {
+        return keys(connection).stream()
+                .anyMatch(key -> key.onUpdate() != ForeignKey.Action.NO_ACTION
+                        && children.copied(key.child()).isEmpty());
     }
 
     /** Finds children by their parent's values, and reads those followed by some fields of their own. */
-    private TableReader referring(ForeignKey key, List<Field> own) {
+    private TableReader referring(Layout parent, ForeignKey key, List<Field> own) {
         List<Field> fields = new ArrayList<>();
-        for (int position : layout.positions(key.referenced())) {
+        for (int position : parent.positions(key.referenced())) {
             fields.add(new Field(
                     key.columns().get(fields.size()),
-                    layout.fields().get(position).mapping(),
+                    parent.fields().get(position).mapping(),
                     false));
         }
         fields.addAll(own);

@@ -65,6 +65,7 @@ public final class ChunkWriter {
     private final Swaps swaps;
     private final Sifter sifter = new Sifter(error -> failure(error).isTheRows());
     private boolean direct;
+    private boolean emptied;
 
     /** If the destination is known to be empty, rows go straight in for as long as their keys are new. */
     public ChunkWriter(Database database, TargetEngine engine, Layout layout, Children children, boolean empty) {
@@ -102,6 +103,7 @@ public final class ChunkWriter {
     /** Call it between transactions, so that a new trigger or foreign key is noticed. */
     public void refresh() {
         effects.expire();
+        emptied = false;
     }
 
     /** Gets ready, in the background, for changes of this writer's schema that will probably be written after the next. */
@@ -151,6 +153,7 @@ public final class ChunkWriter {
     public long empty(Connection connection) throws SQLException {
         effects.requireVisible(connection, layout);
         cascades.requireNoChildren(connection);
+        emptied = true;
         return triggers.skippingIfTold(
                 connection, c -> Sql.update(c, "DELETE FROM " + engine.dialect().only(layout.destination())));
     }
@@ -260,8 +263,9 @@ public final class ChunkWriter {
         }
     }
 
+    /** The children of an emptied table have their parents back only when all of it has been written. */
     private void checkDeferred(Connection connection) throws SQLException {
-        if (effects.hasDeferrable(connection)) {
+        if (!emptied && effects.hasDeferrable(connection)) {
             Sql.execute(connection, engine.checkDeferred());
         }
     }

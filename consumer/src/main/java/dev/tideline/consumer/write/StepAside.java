@@ -34,11 +34,11 @@ record StepAside(TargetEngine engine, Layout layout, Set<String> referring, Set<
     private static final int STARTS = 1_000;
 
     /** Stand-ins may be taken or out of range, and some engines allow only one NULL, so each failure changes them. */
-    void run(Connection connection, List<Row> rows, int failures) throws SQLException {
+    void run(Connection connection, List<Row> rows, List<List<String>> indexes, int failures) throws SQLException {
         boolean again = failures > 0;
         List<Integer> keyPositions = layout.keyPositions();
         int first = again ? ThreadLocalRandom.current().nextInt(STARTS) : 0;
-        for (Field column : columns()) {
+        for (Field column : columns(indexes)) {
             List<Field> fields = new ArrayList<>(layout.keyFields());
             fields.add(column);
             String template = "UPDATE %s SET %s = %s WHERE %s"
@@ -59,10 +59,10 @@ record StepAside(TargetEngine engine, Layout layout, Set<String> referring, Set<
         }
     }
 
-    /** One column of each unique index, a nullable one if there is any. */
-    private Set<Field> columns() {
+    /** One column of each index, a nullable one if there is any. */
+    private Set<Field> columns(List<List<String>> indexes) {
         Set<Field> columns = new LinkedHashSet<>();
-        for (List<String> index : layout.uniqueIndexes()) {
+        for (List<String> index : indexes) {
             layout.stores().stream()
                     .filter(store -> !store.key())
                     .map(Store::field)

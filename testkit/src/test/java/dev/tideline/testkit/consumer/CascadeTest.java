@@ -198,6 +198,73 @@ class CascadeTest extends TargetScenario {
     }
 
     @Test
+    void aRenameCascadesThroughTwoLevels() {
+        String[] tables = {
+            CUSTOMER,
+            "CREATE TABLE card (id int PRIMARY KEY, code varchar(9) REFERENCES customer (code) ON UPDATE CASCADE, n int, UNIQUE (code, n))",
+            "CREATE TABLE swipe (id int PRIMARY KEY, code varchar(9), n int, FOREIGN KEY (code, n) REFERENCES card (code, n) ON UPDATE CASCADE)"
+        };
+        given(Engine.POSTGRES, "", tables);
+        s.target().execute(tables);
+        sync(
+                        "INSERT INTO customer VALUES (1, 'a')",
+                        "INSERT INTO card VALUES (10, 'a', 1)",
+                        "INSERT INTO swipe VALUES (100, 'a', 1)")
+                .expect(0);
+
+        sync("UPDATE customer SET code = 'b'").expect(0);
+
+        s.expectTarget("SELECT code FROM swipe", "b");
+    }
+
+    @Test
+    void aStandInNeverStaysInATableThatIsNotCopied() {
+        given(Engine.POSTGRES, "", CUSTOMER, "INSERT INTO customer VALUES (1, 'a')");
+        s.target()
+                .execute(CUSTOMER, "CREATE TABLE note (code varchar(9) REFERENCES customer (code) ON UPDATE CASCADE)");
+        s.sync();
+        s.target().execute("INSERT INTO note VALUES ('a')");
+
+        sync("UPDATE customer SET id = 2").expect(1);
+
+        s.expectTarget("SELECT code FROM note", "a");
+    }
+
+    @Test
+    void aScriptsDeleteDoesNotReachACopiedTableThroughAnother() {
+        given(
+                Engine.POSTGRES,
+                "tables: {line: {}, customer: {delete-sql: 'DELETE FROM customer WHERE id = {{id}}'}}",
+                CUSTOMER,
+                "CREATE TABLE line (id int PRIMARY KEY, orders int)",
+                "INSERT INTO customer VALUES (1, 'a')");
+        s.target().execute(CUSTOMER, ORDERS.formatted("CASCADE"), LINE);
+        s.sync();
+        s.target().execute("INSERT INTO orders VALUES (10, 1)");
+        sync("INSERT INTO line VALUES (100, 10)").expect(0);
+
+        sync("DELETE FROM customer");
+
+        s.expectTarget("SELECT id FROM line", "100");
+    }
+
+    @Test
+    void aKeyThatRefersToOnePartitionHoldsADeleteToo() {
+        given(Engine.POSTGRES, "", "CREATE TABLE whole (id int PRIMARY KEY)", "INSERT INTO whole VALUES (1)");
+        s.target()
+                .execute(
+                        "CREATE TABLE whole (id int PRIMARY KEY) PARTITION BY RANGE (id)",
+                        "CREATE TABLE customer PARTITION OF whole DEFAULT",
+                        ORDERS.formatted("CASCADE"));
+        s.sync();
+        s.target().execute("INSERT INTO orders VALUES (10, 1)");
+
+        sync("DELETE FROM whole");
+
+        s.expectTarget("SELECT id FROM orders", "10");
+    }
+
+    @Test
     void aTableWithNoKeyIsNotEmptiedUnderItsChildren() {
         given(
                 Engine.POSTGRES,

@@ -59,6 +59,19 @@ class ConstraintsTest extends TargetScenario {
     }
 
     @Test
+    void aSwapLeavesTheOtherUniqueColumnsAlone() {
+        String table =
+                "CREATE TABLE t (id int PRIMARY KEY, email text NOT NULL UNIQUE CHECK (email LIKE '%%@%%'), place int%s)";
+        given(Engine.POSTGRES, "", table.formatted(""), "INSERT INTO t VALUES (1, 'a@', 1), (2, 'b@', 2)");
+        s.target().execute(table.formatted(" UNIQUE"));
+        s.sync();
+
+        sync("UPDATE t SET place = 3 - place").expect(0);
+
+        s.expectTarget("SELECT id, place FROM t", "1|2", "2|1");
+    }
+
+    @Test
     void aBacklogInWhichEachTableWaitsForTheOtherConverges() {
         given(
                 Engine.POSTGRES,

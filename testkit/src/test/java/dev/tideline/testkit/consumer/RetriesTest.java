@@ -58,6 +58,26 @@ class RetriesTest extends TargetScenario {
         locked.forEach(table -> s.awaitTarget("SELECT COUNT(*) FROM " + table, "500"));
     }
 
+    @Test
+    void aRejectWhoseRowIsLockedHoldsUpNoOtherRow() throws SQLException {
+        given(Engine.POSTGRES, "", SOURCE, "INSERT INTO t VALUES (1, 'ok')");
+        s.target().execute("CREATE TABLE t (id int PRIMARY KEY, v text CHECK (v <> 'bad') UNIQUE)");
+        sync("INSERT INTO t VALUES (2, 'other')").expect(0);
+        sync("UPDATE t SET v = 'other' WHERE id = 1").expect(1);
+        try (Connection user = s.target().connect()) {
+            user.setAutoCommit(false);
+            Sql.execute(user, "SELECT 1 FROM t WHERE id = 1 FOR UPDATE");
+            s.start("run");
+            s.awaitTarget(
+                    "SELECT COUNT(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'",
+                    "1");
+
+            s.source().execute("INSERT INTO t VALUES (3, 'new')");
+
+            s.awaitTarget("SELECT id FROM t", "1", "2", "3");
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"merge", "append"})
     void eachRunTriesEarlierRejectsAgain(String mode) {

@@ -49,7 +49,10 @@ final class PostgresCatalog extends QueriedCatalog {
             FROM pg_index i CROSS JOIN unnest(i.indkey) WITH ORDINALITY k(attnum, n)
             LEFT JOIN pg_attribute a ON a.attrelid = i.indrelid AND a.attnum = k.attnum
             WHERE i.indrelid = $TABLE AND i.indisvalid AND k.n <= i.indnkeyatts ORDER BY i.indexrelid, k.n""".replace("$TABLE", TABLE),
+            // A key that refers to a partition of the table, or to the table that it is one of, refers to its rows too.
             """
+            WITH family AS (
+              SELECT $TABLE UNION SELECT relid FROM pg_partition_tree($TABLE) UNION SELECT relid FROM pg_partition_ancestors($TABLE))
             SELECT f.conname, cn.nspname, c.relname, a.attname, pn.nspname, p.relname, r.attname,
               CASE f.confdeltype WHEN 'c' THEN 'CASCADE' WHEN 'n' THEN 'SET NULL' WHEN 'd' THEN 'SET DEFAULT' ELSE 'NO ACTION' END,
               CASE f.confupdtype WHEN 'c' THEN 'CASCADE' WHEN 'n' THEN 'SET NULL' WHEN 'd' THEN 'SET DEFAULT' ELSE 'NO ACTION' END
@@ -57,8 +60,9 @@ final class PostgresCatalog extends QueriedCatalog {
             JOIN pg_attribute r ON r.attrelid = f.confrelid AND r.attnum = k.referenced
             JOIN pg_attribute a ON a.attrelid = f.conrelid AND a.attnum = k.attnum
             JOIN pg_class c ON c.oid = f.conrelid JOIN pg_namespace cn ON cn.oid = c.relnamespace
-            JOIN pg_class p ON p.oid = f.confrelid JOIN pg_namespace pn ON pn.oid = p.relnamespace
-            WHERE f.contype = 'f' AND f.conparentid = 0 AND $TABLE IN (f.conrelid, f.confrelid)
+            JOIN pg_class p ON p.oid = CASE WHEN f.confrelid IN (TABLE family) THEN $TABLE ELSE f.confrelid END
+            JOIN pg_namespace pn ON pn.oid = p.relnamespace
+            WHERE f.contype = 'f' AND f.conparentid = 0 AND (f.conrelid = $TABLE OR f.confrelid IN (TABLE family))
             ORDER BY f.oid, k.n""".replace("$TABLE", TABLE),
             "SELECT CAST(reltuples AS bigint) FROM pg_class WHERE oid = " + TABLE);
 
