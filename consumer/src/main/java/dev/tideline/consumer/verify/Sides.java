@@ -70,6 +70,7 @@ record Sides(SourceRows source, Database target, Layout layout) {
         }
     }
 
+    @SuppressWarnings("NullAway") // On Java 17 it cannot see that the rows of another module hold nulls.
     private Read readSource(RowDiffer differ, RowReader from, Progress.Task task) throws SQLException {
         Prints prints = new Prints(layout);
         Set<Long> scopes = new HashSet<>();

@@ -227,6 +227,7 @@ final class CascadingDeletes {
                     keys.stream().map(key -> Values.of(fields, key)).collect(toSet()));
         }
 
+        @SuppressWarnings("NullAway") // On Java 17 it cannot see that the rows of another module hold nulls.
         private void lockRows(Doomed rows) throws SQLException {
             Dialect dialect = engine.dialect();
             List<Field> key = rows.layout().keyFields();
@@ -274,6 +275,7 @@ final class CascadingDeletes {
         }
 
         /** No row of the child may go, so any one holds its parent. */
+        @SuppressWarnings("NullAway") // On Java 17 it cannot see that the rows of another module hold nulls.
         private void holdParents(Doomed parents, ForeignKey key) throws SQLException {
             Dialect dialect = engine.dialect();
             List<Field> fields = parents.layout().keyFields();
@@ -303,6 +305,7 @@ final class CascadingDeletes {
             }
         }
 
+        @SuppressWarnings("NullAway") // On Java 17 it cannot see that the rows of another module hold nulls.
         private void followRows(Doomed parents, ForeignKey key, Layout child) throws SQLException {
             List<Field> parentKey = parents.layout().keyFields();
             List<Field> childKey = child.keyFields();

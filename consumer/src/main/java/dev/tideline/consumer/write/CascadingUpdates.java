@@ -117,6 +117,7 @@ record CascadingUpdates(TargetEngine engine, Layout layout, SideEffects effects,
     }
 
     /** Notes the children as they are now, and returns the step that puts them back. */
+    @SuppressWarnings("NullAway") // On Java 17 it cannot see that the rows of another module hold nulls.
     private Database.Step restoring(
             Connection connection,
             ForeignKey key,
@@ -199,6 +200,7 @@ record CascadingUpdates(TargetEngine engine, Layout layout, SideEffects effects,
      * For a cascade that cannot be undone: each copied row that it reaches must have a change waiting, which will write
      * that row whole. A row that is not copied may follow its parent, but not lose it.
      */
+    @SuppressWarnings("NullAway") // On Java 17 it cannot see that the rows of another module hold nulls.
     private void requireWaiting(
             Connection connection,
             Layout parent,

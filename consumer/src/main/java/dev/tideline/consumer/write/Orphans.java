@@ -52,6 +52,7 @@ record Orphans(Database database, Layout layout, SideEffects effects) {
     }
 
     /** Removes the parents that exist. Returns false if the login cannot tell which those are. */
+    @SuppressWarnings("NullAway") // On Java 17 it cannot see that the rows of another module hold nulls.
     private boolean keepMissing(
             Connection connection,
             ForeignKey key,
