@@ -8,8 +8,10 @@ import dev.tideline.common.model.Names;
 import dev.tideline.consumer.destination.Published;
 import dev.tideline.consumer.destination.Target;
 import dev.tideline.consumer.layout.Layout;
+import dev.tideline.consumer.reload.Batches;
 import dev.tideline.consumer.reload.Prints;
 import dev.tideline.consumer.reload.RecordSet;
+import dev.tideline.consumer.reload.Respellings;
 import dev.tideline.consumer.reload.TopicPrints;
 import dev.tideline.consumer.write.Change;
 import java.nio.ByteBuffer;
@@ -18,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -84,9 +87,11 @@ final class Comparison {
     /**
      * May be called once.
      *
+     * @param session looks up the keys that seem to be missing
      * @param clean the {@link #fingerprint} of a comparison that found nothing. If it still holds, the topic is not read
      */
-    Differences run(Copy.Rows rows, Pace pace, @Nullable String clean) throws SQLException {
+    Differences run(Copy.Rows rows, Respellings.Session session, Pace pace, @Nullable String clean)
+            throws SQLException {
         // Before the rows, since a reject may land and be closed while they are read.
         target.rejects().catchUp();
         excused.addAll(target.rejects().of(table.name()));
@@ -106,8 +111,7 @@ final class Comparison {
             if (byContent) {
                 matchContent(differ, pace);
             } else {
-                published.read(pace, (change, reader) -> expect(differ, change, reader));
-                differ.pairs(this::judge);
+                matchKeys(differ, session, pace);
             }
         }
         return new Differences(missing, changed, extra, 0);
@@ -129,14 +133,35 @@ final class Comparison {
         return wanted;
     }
 
+    private void read(Pace pace, BiConsumer<Change, TopicPrints> action) {
+        published.read(pace, (change, reader) -> {
+            if (!change.isDelete() && change.offset() < applied.get(change.partition())) {
+                published.requireColumns(change);
+            }
+            action.accept(change, reader);
+        });
+    }
+
+    private void matchKeys(RowDiffer differ, Respellings.Session session, Pace pace) throws SQLException {
+        read(pace, (change, reader) -> expect(differ, change, reader));
+        Respellings respellings = new Respellings(target.database().dialect(), layout, session, (partition, offset) -> {
+            missing++;
+            wanted.add(partition, offset);
+        });
+        Batches.unchecked(() -> differ.pairs(pair -> judge(pair, respellings)));
+        respellings.finish(action -> published.read(
+                pace,
+                (change, reader) -> action.accept(change, reader.of(change).key())));
+    }
+
     private void expect(RowDiffer differ, Change change, TopicPrints reader) {
         TopicPrints.Print print = reader.of(change);
         Kind kind = excused.contains(change.partition(), change.offset()) || (change.isDelete() && !deletesRows)
                 ? Kind.UNKNOWN
                 : change.isDelete() ? Kind.DELETE : Kind.UPSERT;
         // A record from before a column was added says only that its row exists. A sweep publishes the rest.
-        long hash =
-                kind == Kind.UNKNOWN || (kind == Kind.UPSERT && reader.lacksColumns()) ? RowDiffer.ANY : print.hash();
+        boolean partial = kind == Kind.UPSERT && reader.lacksColumns() && print.hash() != TopicPrints.MISFIT;
+        long hash = kind == Kind.UNKNOWN || partial ? RowDiffer.ANY : print.hash();
         Version version = new Version(kind, change.partition(), change.offset());
         if (isApplied(version)) {
             differ.expected(print.key(), hash, version.packed());
@@ -145,7 +170,7 @@ final class Comparison {
         }
     }
 
-    private void judge(RowDiffer.Pair pair) {
+    private void judge(RowDiffer.Pair pair, Respellings respellings) {
         Spill.Entry expected = pair.expected();
         if (expected == null || !pair.differs()) {
             return;
@@ -155,7 +180,8 @@ final class Comparison {
         if (version.kind() == Kind.UPSERT && present) {
             changed++;
         } else if (version.kind() == Kind.UPSERT && isApplied(version)) {
-            missing++;
+            respellings.add(pair.key(), expected.hash(), version.partition(), version.offset());
+            return;
         } else if (version.kind() == Kind.DELETE && present && isApplied(version)) {
             extra++;
         } else {
@@ -169,7 +195,7 @@ final class Comparison {
     /** With no key, or many rows for each, the newest version of each record's key must be there by its content. */
     private void matchContent(RowDiffer contents, Pace pace) {
         try (RowDiffer newest = new RowDiffer()) {
-            published.read(pace, (change, reader) -> {
+            read(pace, (change, reader) -> {
                 Version version = new Version(Kind.UPSERT, change.partition(), change.offset());
                 if (change.isDelete()
                         || !isApplied(version)

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tideline.common.config.Mode;
 import dev.tideline.common.config.TargetTable;
 import dev.tideline.common.db.CatalogColumn;
+import dev.tideline.common.db.CatalogTable;
 import dev.tideline.common.db.Condition;
 import dev.tideline.common.db.Database;
 import dev.tideline.common.db.Field;
@@ -12,6 +13,7 @@ import dev.tideline.common.db.Sql;
 import dev.tideline.common.db.TableReader;
 import dev.tideline.common.db.Timeouts;
 import dev.tideline.common.format.Records;
+import dev.tideline.common.model.Column;
 import dev.tideline.common.model.Misfit;
 import dev.tideline.common.model.TableSchema;
 import dev.tideline.common.state.Run;
@@ -55,10 +57,18 @@ public final class Copy {
     private final Located table;
     private final Layout layout;
 
-    private Copy(Database database, Located table, Layout layout) {
+    /** The source's schema, without the added columns that the destination does not have yet. */
+    private final TableSchema held;
+
+    /** Why a record with one of those columns cannot be compared; null if there are none. */
+    private final @Nullable Pause incomplete;
+
+    private Copy(Database database, Located table, Layout layout, TableSchema held, @Nullable Pause incomplete) {
         this.database = database;
         this.table = table;
         this.layout = layout;
+        this.held = held;
+        this.incomplete = incomplete;
     }
 
     /**
@@ -67,6 +77,22 @@ public final class Copy {
      * @param run the run whose table it is, where each has its own
      */
     public static Copy of(Database database, Route route, @Nullable Run run, TableSchema schema) throws SQLException {
+        return of(database, route, run, schema, List::of);
+    }
+
+    /**
+     * The same, but leaves out a column that the source has added and the destination lacks, since a running consumer
+     * adds it only with the first record that has it.
+     *
+     * @param published the table's schemas; is asked only if the destination does not fit the newest
+     */
+    static Copy of(
+            Database database,
+            Route route,
+            @Nullable Run run,
+            TableSchema schema,
+            Supplier<List<TableSchema>> published)
+            throws SQLException {
         return database.read(connection -> {
             Located table = Located.find(connection, database.dialect(), route.destination(run));
             if (table.table() == null) {
@@ -74,8 +100,30 @@ public final class Copy {
                         "Table %s does not exist.".formatted(table.name()),
                         "`tideline run --once` creates and fills it.");
             }
-            return new Copy(database, table, plan(connection, database, route, table, schema, schema));
+            try {
+                return new Copy(
+                        database, table, plan(connection, database, route, table, schema, schema), schema, null);
+            } catch (Pause e) {
+                TableSchema held = held(database, route, table.table(), schema, published.get());
+                if (held.equals(schema)) {
+                    throw e;
+                }
+                return new Copy(database, table, plan(connection, database, route, table, schema, held), held, e);
+            }
         });
+    }
+
+    private static TableSchema held(
+            Database database, Route route, CatalogTable table, TableSchema schema, List<TableSchema> published) {
+        List<Column> columns = schema.columns().stream()
+                .filter(column -> schema.key().contains(column.name())
+                        || published.stream().allMatch(other -> other.names().contains(column.name()))
+                        || route.excludes(column.name())
+                        || route.excludes(route.settings().rename().getOrDefault(column.name(), column.name()))
+                        || spellings(database, route, column.name()).stream()
+                                .anyMatch(name -> table.column(name).isPresent()))
+                .toList();
+        return new TableSchema(schema.table(), schema.engine(), columns, schema.key());
     }
 
     private static Layout plan(
@@ -108,8 +156,7 @@ public final class Copy {
             try {
                 Layout own = schema.equals(layout.schema())
                         ? layout
-                        : database.read(connection ->
-                                plan(connection, database, layout.route(), table, schema, layout.schema()));
+                        : database.read(connection -> plan(connection, database, layout.route(), table, schema, held));
                 if (names(own.key()).equals(names(layout.key()))) {
                     prints.put(Records.schemaId(schema), new TopicPrints(own, layout));
                 }
@@ -118,6 +165,20 @@ public final class Copy {
             }
         }
         return prints;
+    }
+
+    /** By id, the schemas with an added column that the destination lacks, and what to say of that. */
+    Map<String, Pause> lacking(List<TableSchema> schemas) {
+        Map<String, Pause> lacking = new HashMap<>();
+        List<String> absent = layout.schema().names().stream()
+                .filter(name -> !held.names().contains(name))
+                .toList();
+        for (TableSchema schema : schemas) {
+            if (incomplete != null && schema.names().stream().anyMatch(absent::contains)) {
+                lacking.put(Records.schemaId(schema), incomplete);
+            }
+        }
+        return lacking;
     }
 
     /**
@@ -129,7 +190,7 @@ public final class Copy {
         TargetTable settings = layout.route().settings();
         Set<String> accounted = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         Stream.concat(layout.fields().stream(), layout.own().stream()).forEach(field -> accounted.add(field.name()));
-        settings.exclude().forEach(name -> accounted.addAll(spellings(name)));
+        settings.exclude().forEach(name -> accounted.addAll(spellings(database, layout.route(), name)));
         List<String> others = requireNonNull(table.table()).columns().stream()
                 .filter(column -> column.origin() != CatalogColumn.Origin.COMPUTED)
                 .map(CatalogColumn::name)
@@ -141,12 +202,13 @@ public final class Copy {
         Set<String> fed = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         published.get().stream()
                 .flatMap(schema -> schema.names().stream())
-                .forEach(name -> fed.addAll(spellings(settings.rename().getOrDefault(name, name))));
+                .forEach(name -> fed.addAll(
+                        spellings(database, layout.route(), settings.rename().getOrDefault(name, name))));
         return others.stream().filter(fed::contains).toList();
     }
 
-    private List<String> spellings(String column) {
-        String renamed = layout.route().settings().rename().getOrDefault(column, column);
+    private static List<String> spellings(Database database, Route route, String column) {
+        String renamed = route.settings().rename().getOrDefault(column, column);
         return List.of(column, renamed, database.dialect().fold(renamed));
     }
 

@@ -7,6 +7,7 @@ import dev.tideline.common.model.TableName;
 import dev.tideline.common.model.TableSchema;
 import dev.tideline.common.state.Pipeline;
 import dev.tideline.common.state.TableState;
+import dev.tideline.consumer.layout.Pause;
 import dev.tideline.consumer.reload.TopicPrints;
 import dev.tideline.consumer.write.Change;
 import java.sql.SQLException;
@@ -26,6 +27,7 @@ final class PublishedRows {
     private final Topic topic;
     private final Set<String> known;
     private final Map<String, TopicPrints> prints;
+    private final Map<String, Pause> lacking;
 
     /** Uses a connection of its own, so call it outside any transaction. */
     PublishedRows(Pipeline pipeline, TableState table, Copy copy) throws SQLException {
@@ -35,6 +37,7 @@ final class PublishedRows {
         this.topic = table.topic();
         this.known = schemas.stream().map(Records::schemaId).collect(Collectors.toSet());
         this.prints = copy.prints(schemas);
+        this.lacking = copy.lacking(schemas);
     }
 
     /** Hands over every record that the target can have applied by now, except those that Tideline did not write. */
@@ -58,6 +61,14 @@ final class PublishedRows {
                                 throw new Postponed("the source has a new schema");
                             }
                         });
+    }
+
+    /** Throws {@link Pause} if the record has a column that the destination lacks. */
+    void requireColumns(Change change) {
+        Pause pause = lacking.get(change.schema());
+        if (pause != null) {
+            throw pause;
+        }
     }
 
     private boolean isNew(String schema) {

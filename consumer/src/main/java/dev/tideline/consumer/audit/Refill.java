@@ -9,6 +9,7 @@ import dev.tideline.consumer.layout.Pause;
 import dev.tideline.consumer.layout.Route;
 import dev.tideline.consumer.reload.Reload;
 import dev.tideline.consumer.reload.Replay;
+import dev.tideline.consumer.reload.Respellings;
 import dev.tideline.consumer.reload.Takeover;
 import dev.tideline.consumer.write.ChunkWriter;
 import dev.tideline.consumer.write.Written;
@@ -35,8 +36,10 @@ record Refill(Target target, Published table, Copy copy) {
             List<Long> applied = IntStream.range(0, table.topic().partitions())
                     .mapToObj(held::offset)
                     .toList();
+            Respellings.Session session = Respellings.Session.on(connection);
             Comparison before = new Comparison(target, table, copy.layout(), published, applied);
-            long differing = before.run(copy.rows(connection), unpaused, null).repairable();
+            long differing =
+                    before.run(copy.rows(connection), session, unpaused, null).repairable();
             List<Long> starts = target.pipeline().topics().offsets(table.topic(), Topics.Edge.START);
             if (route.keepsVersions() && !copy.hasRows(connection)) {
                 // With nothing left to repeat, the past versions can be restored too.
@@ -54,7 +57,7 @@ record Refill(Target target, Published table, Copy copy) {
             if (route.keepsVersions()
                     && written.upserts() > 0
                     && new Comparison(target, table, copy.layout(), published, applied)
-                                    .run(copy.rows(connection), unpaused, null)
+                                    .run(copy.rows(connection), session, unpaused, null)
                                     .repairable()
                             >= differing) {
                 throw Pause.because(

@@ -15,6 +15,7 @@ import dev.tideline.consumer.position.Commit;
 import dev.tideline.consumer.position.Fenced;
 import dev.tideline.consumer.position.Position;
 import dev.tideline.consumer.position.Rewind;
+import dev.tideline.consumer.reload.Respellings;
 import dev.tideline.consumer.write.Written;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -198,14 +199,15 @@ public final class TableAudit {
         PublishedRows published = new PublishedRows(target.pipeline(), table.state(), copy);
         List<Rewind> rewinds = route.keepsVersions() ? Rewind.of(state, target.name(), route) : List.of();
         List<Long> applied = applied(table);
+        Respellings.Session session = Respellings.Session.of(target.database());
         Comparison comparison = new Comparison(target, table, copy.layout(), published, applied);
-        Differences found = comparison.run(copy.pages(pace), pace, before == null ? null : before.clean());
+        Differences found = comparison.run(copy.pages(pace), session, pace, before == null ? null : before.clean());
         if (confirm
                 && found.repairable() > 0
                 && (before == null || !found.equals(before.found().withRepeated(0)))) {
             // A scan that takes locks can miss a row that moves, and a command may have been writing the table.
             comparison = new Comparison(target, table, copy.layout(), published, applied(table));
-            found = comparison.run(copy.pages(pace), pace, null);
+            found = comparison.run(copy.pages(pace), session, pace, null);
         }
         if (!rewinds.isEmpty()) {
             found = found.withRepeated(Repeats.count(copy, published, pace));
@@ -291,7 +293,8 @@ public final class TableAudit {
                         || applied(table).get(0) < run.ends().get(0))) {
             throw new Postponed("its newest run has not been applied");
         }
-        return Copy.of(target.database(), route, run, state.schemaOf(table.state()));
+        return Copy.of(
+                target.database(), route, run, state.schemaOf(table.state()), () -> state.schemasOf(table.name()));
     }
 
     private List<String> unfed(Copy copy) {

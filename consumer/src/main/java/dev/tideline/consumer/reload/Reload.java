@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -75,6 +76,7 @@ public final class Reload {
     private final Progress.Task progress;
     private final RecordSet wanted;
     private final Batches batches;
+    private final Map<ChunkWriter, TopicPrints> prints = new HashMap<>();
 
     /** Prepares the destination, so call it outside any transaction. */
     public static ChunkWriter prepare(Target target, Destination destination, TableState table) throws SQLException {
@@ -169,7 +171,6 @@ public final class Reload {
     }
 
     private void readTopic(RowDiffer differ, OpenRejects rejects) {
-        Map<ChunkWriter, TopicPrints> prints = new HashMap<>();
         target.pipeline().scanner().read(topic, scope.from(), scope.to(), record -> {
             Change change = Change.of(record);
             Optional<ChunkWriter> owner = destination.writerFor(change);
@@ -177,9 +178,7 @@ public final class Reload {
                 if (scope.touchedFrom() == null) {
                     rejects.supersede(change);
                 }
-                TopicPrints.Print print = prints.computeIfAbsent(
-                                owner.get(), each -> new TopicPrints(each.layout(), each.layout()))
-                        .of(change);
+                TopicPrints.Print print = print(owner.get(), change);
                 if (!change.isDelete() || destination.route().appliesDeletes()) {
                     differ.expected(
                             print.key(),
@@ -189,6 +188,21 @@ public final class Reload {
             }
             progress.advance(1);
         });
+    }
+
+    private void readKeys(BiConsumer<Change, byte[]> action) {
+        target.pipeline().scanner().read(topic, scope.from(), scope.to(), record -> {
+            Change change = Change.of(record);
+            destination
+                    .writerFor(change)
+                    .ifPresent(
+                            owner -> action.accept(change, print(owner, change).key()));
+        });
+    }
+
+    private TopicPrints.Print print(ChunkWriter owner, Change change) {
+        return prints.computeIfAbsent(owner, each -> new TopicPrints(each.layout(), each.layout()))
+                .of(change);
     }
 
     /** Returns false where the table is not compared: it has just been emptied, or a script decides what a row becomes. */
@@ -210,6 +224,8 @@ public final class Reload {
     private void choose(Connection connection, RowDiffer differ, boolean compared) throws SQLException {
         Predicate<Pair> inScope = inScope(differ);
         boolean keyed = !writer.layout().key().isEmpty();
+        Respellings respellings = new Respellings(
+                target.database().dialect(), writer.layout(), Respellings.Session.on(connection), wanted::add);
         Batches.unchecked(() -> differ.pairs(pair -> {
             Entry expected = pair.expected();
             if (!inScope.test(pair)) {
@@ -225,12 +241,15 @@ public final class Reload {
             if (!last.delete() && pair.actualCount() > 1 && scope.rebuild()) {
                 batches.remove(connection, Prints.unpack(pair.key()));
             }
-            if (last.delete()
+            if (compared && !last.delete() && pair.actual() == null) {
+                respellings.add(pair.key(), expected.hash(), last.partition(), last.offset());
+            } else if (last.delete()
                     ? keyed && (pair.actual() != null || !compared)
                     : pair.differs() || pair.actualCount() > 1) {
                 wanted.add(last.partition(), last.offset());
             }
         }));
+        respellings.finish(this::readKeys);
         batches.flush(connection);
     }
 

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the records of one schema into what the differ compares with a destination's rows. */
 public final class TopicPrints {
+    /** The hash of a record that does not fit, whose key may not fit either. */
+    public static final long MISFIT = 0;
+
     /** What the differ is given for one record. */
     public record Print(byte[] key, long hash, long scope) {}
 
@@ -85,7 +88,7 @@ public final class TopicPrints {
             @Nullable String[] row = fit(source);
             return new Print(key, prints.hash(row), prints.scope(row));
         } catch (Layout.BadValue | Misfit | IllegalArgumentException | DateTimeException e) {
-            return new Print(key, 0, 0);
+            return new Print(key, MISFIT, 0);
         }
     }
 }

@@ -4,14 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tideline.common.Threads;
+import dev.tideline.common.service.TableOutcome;
+import dev.tideline.consumer.audit.FinalAudit;
+import dev.tideline.consumer.destination.Published;
 import dev.tideline.testkit.scenario.PipelineTopics;
 import dev.tideline.testkit.scenario.Result;
 import dev.tideline.testkit.scenario.Scenario;
 import dev.tideline.testkit.server.Engine;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -204,6 +210,62 @@ class AuditTest extends TargetScenario {
         s.target().execute("CREATE TABLE t (quay enum('west', 'east'), slot int, PRIMARY KEY (quay, slot))");
         s.sync();
         assertThat(s.run("consume", "--once", "--full").expect(0).out()).contains("nothing had changed");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"consume --once --full", "replay"})
+    void theOldSpellingOfAKeyIsNeitherMissedNorWrittenAgain(String command) {
+        String table = "CREATE TABLE t (k varchar(5) COLLATE utf8mb4_general_ci PRIMARY KEY, v int, ts datetime(6))";
+        s = Scenario.between(Engine.MARIADB, Engine.MARIADB);
+        s.source().execute(table, "INSERT INTO t VALUES ('abc', 1, now(6)), ('def', 1, now(6)), ('ghi', 1, now(6))");
+        s.target().execute(table);
+        s.configure("tables: {t: {watermark: ts, sweep: never}}", "connections: 1");
+        s.sync();
+        publish("UPDATE t SET k = upper(k), v = 2, ts = now(6) WHERE k <> 'ghi'");
+        consume().expect(0);
+        s.run(command.split(" ")).expect(0);
+        s.expectTarget("SELECT k, v FROM t", "ABC|2", "DEF|2", "ghi|1");
+
+        s.target().execute("UPDATE t SET k = 'def', v = 1 WHERE k = 'DEF'", "DELETE FROM t WHERE k = 'ghi'");
+        assertThat(consume().expect(1).err()).contains("2 rows are missing");
+        s.run(command.split(" ")).expect(0);
+        s.expectTarget("SELECT k, v FROM t", "ABC|2", "DEF|2", "ghi|1");
+
+        s.target().execute("TRUNCATE t");
+        s.run(command.split(" ")).expect(0);
+        s.expectTarget("SELECT k, v FROM t", "ABC|2", "DEF|2", "ghi|1");
+        s.run("run", "--once", "--full").expect(0);
+        expectEqual();
+    }
+
+    @Test
+    void anAddedColumnIsNotComparedUntilARecordHasIt() throws SQLException {
+        given(Engine.POSTGRES, "", TABLE, ROWS);
+        s.sync();
+        sync("DELETE FROM t").expect(0);
+        publish("ALTER TABLE t ADD w int");
+        assertThat(auditAlone()).isNull();
+        s.target().execute("INSERT INTO t VALUES (1, 'back')");
+        assertThat(auditAlone()).contains("1 row is deleted");
+
+        sync("INSERT INTO t VALUES (1, 'v1', 1)").expect(0);
+        s.target().execute("ALTER TABLE t DROP w");
+        assertThat(auditAlone()).contains("has no column w");
+    }
+
+    /** What an audit finds when no consumer has just started, and so prepared the table. */
+    private @Nullable String auditAlone() throws SQLException {
+        return onTarget(target -> {
+                    Published table = Published.all(target.pipeline().state(), target.routes())
+                            .get(0);
+                    return new FinalAudit(target, false, () -> false)
+                            .run(
+                                    List.of(new TableOutcome(table.name(), 0, 0, 0, null, 0)),
+                                    List.of(table),
+                                    Set.of(table.route()));
+                })
+                .get(0)
+                .problem();
     }
 
     @Test
