@@ -89,6 +89,22 @@ class HiddenRowsTest {
     }
 
     @Test
+    void rowsThatWereHiddenArePublishedOnceThatIsNoLongerAccepted() {
+        // So many rows that the load settles the watermark, and no poll reads the old ones.
+        test.sql(
+                "UPDATE permit SET ts = '2020-01-01'",
+                "INSERT INTO permit SELECT n, 0, '2021-01-01' FROM generate_series(51, 10100) n",
+                "CREATE POLICY most ON permit USING (id > 50)",
+                "ALTER TABLE permit ENABLE ROW LEVEL SECURITY");
+        tables("permit: {watermark: ts, sweep: never, hidden-rows: accept}");
+        test.sync();
+        test.sql("ALTER ROLE " + user + " BYPASSRLS");
+        tables("permit: {watermark: ts, sweep: never}");
+        test.sync();
+        assertThat(test.rows("permit", 1)).hasSize(10100);
+    }
+
+    @Test
     void aServicePausesAndThenPublishesWhatItWasNotShown() {
         tables("permit: {watermark: ts, sweep: never}");
         test.serve();

@@ -1,6 +1,7 @@
 package dev.tideline.producer.position;
 
 import dev.tideline.common.config.Capture;
+import dev.tideline.common.config.HiddenRows;
 import dev.tideline.common.config.SourceTable;
 import dev.tideline.common.config.Start;
 import dev.tideline.common.db.Field;
@@ -60,7 +61,9 @@ public record Basis(
 
     /** Empty for most tables. For the others, a topic that was filled by reading them the usual way may be wrong. */
     private static String reading(Selection table) {
-        return (table.excludesChildren() ? " only" : "") + (table.uniqueKey() && !table.isPageable() ? " unpaged" : "");
+        return (table.excludesChildren() ? " only" : "")
+                + (table.uniqueKey() && !table.isPageable() ? " unpaged" : "")
+                + (table.settings().hiddenRows() == HiddenRows.ACCEPT ? " visible" : "");
     }
 
     public static StartFilter filter(Selection table, @Nullable Began start) {
