@@ -17,6 +17,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +42,9 @@ final class ChangeWriter {
     private final RecordWriter records;
     private final List<Entry> direct = new ArrayList<>();
     private final Map<ByteBuffer, @Nullable String[]> wanted = new LinkedHashMap<>();
+
+    /** The wanted keys whose last change wrote a row. */
+    private final Set<ByteBuffer> written = new HashSet<>();
 
     /** The keys that a filtered table's topic holds, so that a row outside the filter is never deleted from a target. */
     private @Nullable KeySet keys;
@@ -125,6 +129,9 @@ final class ChangeWriter {
         byte[] key = after == null ? null : records.key(after);
         if (before != null) {
             byte[] old = records.key(before);
+            if (!written.isEmpty()) {
+                written.remove(ByteBuffer.wrap(old));
+            }
             if (alwaysByKey) {
                 wanted.put(ByteBuffer.wrap(old), before);
             } else if (!Arrays.equals(old, key)) {
@@ -137,6 +144,9 @@ final class ChangeWriter {
                 keep(key, value);
             } else {
                 wanted.put(ByteBuffer.wrap(key), after);
+            }
+            if (!wanted.isEmpty() && wanted.containsKey(ByteBuffer.wrap(key))) {
+                written.add(ByteBuffer.wrap(key));
             }
         }
     }
@@ -187,10 +197,15 @@ final class ChangeWriter {
             }
         });
         for (ByteBuffer key : wanted.keySet()) {
-            if (!found.containsKey(key) && (keys == null || keys.contains(bytesOf(key)))) {
+            if (!found.containsKey(key) && needsTombstone(key)) {
                 add(bytesOf(key), null);
             }
         }
+    }
+
+    /** With no filter, a written row that is not found is either hidden, or has a delete of its own later in the log. */
+    private boolean needsTombstone(ByteBuffer missing) {
+        return keys == null ? !written.contains(missing) : keys.contains(bytesOf(missing));
     }
 
     @SuppressWarnings("ByteBufferBackingArray") // Each buffer wraps a whole array.
@@ -206,6 +221,7 @@ final class ChangeWriter {
     private void reset() {
         direct.clear();
         wanted.clear();
+        written.clear();
         bytes = 0;
     }
 }
