@@ -96,6 +96,22 @@ class ProducerFaultTest {
     }
 
     @Test
+    void aFailureThatNoRowCausesIsReported() {
+        test.sql(TABLE, "INSERT INTO t VALUES (1), (2)", """
+                CREATE FUNCTION costly(id int) RETURNS int STABLE LANGUAGE plpgsql AS $$ BEGIN
+                  IF current_query() !~ 'WHERE' THEN RAISE 'exceeds temp_file_limit' USING ERRCODE = '53400'; END IF;
+                  RETURN id;
+                END $$""", "CREATE VIEW report AS SELECT id, costly(id) FROM t");
+        test.tables("report: {key: id}");
+        assertThat(test.scenario()
+                        .start("produce", "--once")
+                        .awaitExit()
+                        .expect(1)
+                        .err())
+                .contains("temp_file_limit");
+    }
+
+    @Test
     void largeRowsPassAndOnePastTheLimitIsNamedWhileTheRestGoOn() {
         test.sql(
                 TABLE,

@@ -3,7 +3,6 @@ package dev.tideline.producer.cdc;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.tideline.common.db.Condition;
 import dev.tideline.common.db.Database;
 import dev.tideline.common.db.Field;
 import dev.tideline.common.format.Json;
@@ -36,7 +35,6 @@ import org.jspecify.annotations.Nullable;
 final class LogTracker implements Tracker {
     private static final Duration SOON = Duration.ofMillis(100);
     private static final Duration SAVE_IDLE_EVERY = Duration.ofSeconds(20);
-    private static final Condition NO_ROW = Condition.written("1 = 0");
 
     private final Channel channel;
     private final TableName name;
@@ -190,7 +188,7 @@ final class LogTracker implements Tracker {
 
     /** The log would give a widened column's values with no sign that the schema is out of date. */
     private void requireSameColumns() throws SQLException {
-        channel.source().scan(NO_ROW, (key, value, row) -> {});
+        channel.source().requireUnchanged();
     }
 
     private void passed(Point point) {

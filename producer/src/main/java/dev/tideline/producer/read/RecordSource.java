@@ -39,6 +39,9 @@ public final class RecordSource {
     /** From when the server fails on a value until a scan of the whole table meets none. */
     private volatile boolean isolating;
 
+    /** Reading by key found no bad value, and no plain scan has succeeded since, so the failure may be no value's. */
+    private volatile boolean isolatedNothing;
+
     /** @param maxBytes the largest record that the table's topic takes */
     public RecordSource(Selection table, int maxBytes, BooleanSupplier cancelled) {
         this.table = table;
@@ -63,6 +66,7 @@ public final class RecordSource {
         Encoder encoder = new Encoder(sink);
         long rows = read(filtered && whole, connection -> using(reader).scan(connection, condition, encoder));
         if (whole && !encoder.metUnreadable) {
+            isolatedNothing = isolating;
             isolating = false;
         }
         return rows;
@@ -81,6 +85,15 @@ public final class RecordSource {
             }
             reader.precondition().require(connection, false);
             return using(unchecked).scan(connection, condition, new Encoder(sink)) == 0;
+        });
+    }
+
+    /** Reads no row, but fails as any read would if the columns have changed or the precondition does not hold. */
+    public void requireUnchanged() throws SQLException {
+        read(false, connection -> {
+            reader.precondition().require(connection, false);
+            return reader.requiring(TableReader.Precondition.NONE)
+                    .scan(connection, Condition.written("1 = 0"), new Encoder((key, value, row) -> {}));
         });
     }
 
@@ -127,7 +140,9 @@ public final class RecordSource {
             try {
                 return work.run(connection);
             } catch (SQLException e) {
-                if (plain && new IsolatingReader(reader).canIsolate(connection, e)) {
+                if (plain && isolatedNothing) {
+                    isolatedNothing = false;
+                } else if (plain && new IsolatingReader(reader).canIsolate(connection, e)) {
                     isolating = true;
                     throw new ReadAgain();
                 }
