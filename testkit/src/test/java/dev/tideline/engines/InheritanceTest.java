@@ -96,6 +96,27 @@ class InheritanceTest {
         scenario.run("verify").expect(0);
     }
 
+    @Test
+    void noRowThatATriggerMayHaveRoutedIsLeftOutUnnoticed() {
+        scenario.source()
+                .execute(
+                        "CREATE TABLE reading (id int PRIMARY KEY)",
+                        "CREATE TABLE reading_1 (PRIMARY KEY (id)) INHERITS (reading)",
+                        "CREATE TABLE reading_2 (PRIMARY KEY (id)) INHERITS (reading)",
+                        "CREATE FUNCTION store(id int) RETURNS void LANGUAGE sql AS 'INSERT INTO reading_2 VALUES (id)'",
+                        "CREATE FUNCTION route() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM store(NEW.id); RETURN NULL; END'",
+                        "CREATE TRIGGER route BEFORE INSERT ON reading FOR EACH ROW EXECUTE FUNCTION route()",
+                        "INSERT INTO reading VALUES (1), (2)");
+        scenario.configure("tables:\n  reading: {}", "");
+        scenario.sync();
+        scenario.expectTarget("SELECT id FROM reading", "1", "2");
+
+        scenario.configure("tables:\n  reading: {}\n  reading_1: {}", "");
+        assertThat(scenario.run("produce", "--once").expect(2).err()).contains("public.reading_2");
+        scenario.configure("tables:\n  reading: {}\n  reading_1: {}\n  reading_2: {enabled: false}", "");
+        scenario.run("produce", "--once").expect(0);
+    }
+
     private void onBothSides(String... statements) {
         scenario.source().execute(statements);
         scenario.target().execute(statements);

@@ -78,9 +78,10 @@ public interface Catalog {
      * The tables that inherit from one, whose rows show in it too. Partitions are not among them.
      *
      * @param routed a trigger, rule or extension stores the parent's new rows in its children
+     * @param mayRoute it is routed, or has some trigger or rule on INSERT, whose effect the catalog does not tell
      */
-    record Inheritance(List<TableName> children, boolean routed) {
-        public static final Inheritance NONE = new Inheritance(List.of(), false);
+    record Inheritance(List<TableName> children, boolean routed, boolean mayRoute) {
+        public static final Inheritance NONE = new Inheritance(List.of(), false, false);
     }
 
     /** Describes one column of a result. */

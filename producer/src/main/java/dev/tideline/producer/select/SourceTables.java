@@ -1,5 +1,7 @@
 package dev.tideline.producer.select;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.tideline.common.Problem;
 import dev.tideline.common.config.Capture;
 import dev.tideline.common.config.SourceTable;
@@ -29,10 +31,12 @@ public final class SourceTables {
     private final Database database;
     private final TableRules<SourceTable> configured;
     private volatile Set<TableName> listed = Set.of();
+    private volatile TableRules<SourceTable> listedBy;
 
     public SourceTables(Database database, TableRules<SourceTable> configured) {
         this.database = database;
         this.configured = configured;
+        this.listedBy = configured;
     }
 
     /** Every enabled table that the filter includes. A {@code --table} that matches none is a {@link Problem}. */
@@ -61,6 +65,7 @@ public final class SourceTables {
         List<TableName> names = new ArrayList<>();
         all.entries().forEach(entry -> names.add(entry.name()));
         listed = Set.copyOf(names);
+        listedBy = rules;
         all.missing().forEach(missing -> names.add(missing.name()));
         Set<TableName> wanted = new HashSet<>(filter.select(names, name -> name));
         return new Listing(
@@ -100,8 +105,11 @@ public final class SourceTables {
                                 "The source no longer has this table, or the login may not read it. Restore it, or take it out of source.tables."));
         Catalog.Inheritance inheritance = database.catalog().inheritance(connection, entry.name());
         String name = database.dialect().quote(entry.name());
-        if (inheritance.routed() && Collections.disjoint(inheritance.children(), listed)) {
-            return withChildren(entry, table, name);
+        if (inheritance.mayRoute()) {
+            if (Collections.disjoint(inheritance.children(), listed)) {
+                return withChildren(entry, table, name);
+            }
+            requireListed(connection, inheritance.children());
         }
         List<Catalog.Index> indexes = entry.settings().key().isEmpty()
                 ? List.of()
@@ -110,11 +118,31 @@ public final class SourceTables {
                 .select(database, inheritance.children().isEmpty() ? name : ONLY + name, indexes);
     }
 
+    /** A child that is newer than the last listing may match a wildcard, so the names are matched again first. */
+    private void requireListed(Connection connection, List<TableName> children) throws SQLException {
+        TableRules<SourceTable> rules = listedBy;
+        List<TableName> unlisted = new ArrayList<>(children);
+        unlisted.removeIf(child -> listed.contains(child)
+                || !rules.settingsFor(child).map(SourceTable::enabled).orElse(true));
+        if (!unlisted.isEmpty()) {
+            new Matching(database.catalog(), connection, rules)
+                    .list()
+                    .entries()
+                    .forEach(now -> unlisted.remove(now.name()));
+        }
+        if (!unlisted.isEmpty()) {
+            throw Problem.usage(
+                    "A trigger or rule may store its rows in tables that inherit from it, and source.tables lacks some of those: %s. Add them, with 'enabled: false' if their rows are not wanted, or list none of its children."
+                            .formatted(
+                                    unlisted.stream().map(TableName::toString).collect(joining(", "))));
+        }
+    }
+
     /** A parent that routes its rows stands for its children. No index keeps a key unique across them. */
     private Selection withChildren(Listing.Entry entry, CatalogTable table, String from) {
         if (entry.settings().capture() == Capture.CDC) {
             throw Problem.usage(
-                    "Its rows are stored in tables that inherit from it, and the log names those. List them in its place, or choose another 'capture'.");
+                    "A trigger or rule may store its rows in tables that inherit from it, and the log names those. List them too, or choose another 'capture'.");
         }
         Selection read = new Columns(entry, table).select(database, from, List.of());
         return new Selection(read.settings(), read.capture(), read.watermark(), read.rows(), false);

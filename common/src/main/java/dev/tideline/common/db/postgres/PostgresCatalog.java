@@ -11,7 +11,6 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -71,7 +70,9 @@ final class PostgresCatalog extends QueriedCatalog {
             SELECT n.nspname, c.relname, n.nspname = '_timescaledb_internal'
               OR EXISTS (SELECT FROM pg_rewrite WHERE ev_class = i.inhparent AND ev_type = '3' AND is_instead)
               OR EXISTS (SELECT FROM pg_trigger t JOIN pg_proc p ON p.oid = t.tgfoid
-                WHERE t.tgrelid = i.inhparent AND t.tgtype & 7 = 7 AND p.prosrc ~* 'insert\\s+into.*return\\s+null')
+                WHERE t.tgrelid = i.inhparent AND t.tgtype & 7 = 7 AND p.prosrc ~* 'insert\\s+into.*return\\s+null'),
+              EXISTS (SELECT FROM pg_rewrite WHERE ev_class = i.inhparent AND ev_type = '3')
+              OR EXISTS (SELECT FROM pg_trigger WHERE tgrelid = i.inhparent AND tgtype & 5 = 5 AND NOT tgisinternal)
             FROM pg_inherits i JOIN pg_class c ON c.oid = i.inhrelid JOIN pg_namespace n ON n.oid = c.relnamespace
             WHERE i.inhparent = $TABLE AND NOT c.relispartition ORDER BY 1, 2""".replace("$TABLE", TABLE);
 
@@ -119,15 +120,19 @@ final class PostgresCatalog extends QueriedCatalog {
 
     @Override
     public Inheritance inheritance(Connection connection, TableName table) throws SQLException {
-        List<Map.Entry<TableName, Boolean>> children = about(
+        record Child(TableName name, boolean routed, boolean triggered) {}
+        List<Child> children = about(
                 connection,
                 table,
                 any -> CHILDREN,
-                row -> Map.entry(
-                        new TableName(table.catalog(), row.getString(1), row.getString(2)), row.getBoolean(3)));
+                row -> new Child(
+                        new TableName(table.catalog(), row.getString(1), row.getString(2)),
+                        row.getBoolean(3),
+                        row.getBoolean(4)));
         return new Inheritance(
-                children.stream().map(Map.Entry::getKey).toList(),
-                children.stream().anyMatch(Map.Entry::getValue));
+                children.stream().map(Child::name).toList(),
+                children.stream().anyMatch(Child::routed),
+                children.stream().anyMatch(child -> child.routed() || child.triggered()));
     }
 
     @Override
