@@ -70,6 +70,44 @@ class PostgresCleanupTest {
     }
 
     @Test
+    void aSlotThatThisStateDoesNotUseIsNeitherDroppedNorAdvanced() {
+        try (Publishing test = withTables(Engine.POSTGRES.create(), "a")) {
+            test.tables("a: { capture: cdc }");
+            test.sync();
+            awaitNoReader(test);
+            String name = ask(test, "SELECT slot_name" + SLOTS).get(0);
+            test.tables("a: { capture: compare }");
+            test.sync();
+
+            test.sql("CREATE PUBLICATION %s FOR TABLE a".formatted(name));
+            test.sql("SELECT pg_create_logical_replication_slot('%s', 'pgoutput')".formatted(name));
+            List<String> kept = ask(test, "SELECT confirmed_flush_lsn" + SLOTS);
+            test.sql("UPDATE a SET n = 1");
+            String warned = test.scenario()
+                    .spawn(List.of(), "produce", "--once")
+                    .awaitExit()
+                    .expect(0)
+                    .err();
+            assertThat(ask(test, "SELECT confirmed_flush_lsn" + SLOTS)).isEqualTo(kept);
+            assertThat(published(test)).containsExactly("a");
+            assertThat(warned).contains("pg_drop_replication_slot('%s')".formatted(name));
+        }
+    }
+
+    @Test
+    void aWrittenRowThatALookupMissesIsDeletedOnlyByItsOwnDelete() {
+        try (Publishing test = withTables(Engine.POSTGRES.create(), "a")) {
+            test.sql("ALTER TABLE a ADD fee money DEFAULT 1");
+            test.tables("a: { capture: cdc }");
+            test.sync();
+            // More rows than one lookup takes, so that the first are looked up before their deletes are seen.
+            test.sql("INSERT INTO a SELECT generate_series(2, 2100)", "DELETE FROM a WHERE id > 1");
+            test.sync();
+            assertThat(test.log("a", 1)).hasSize(2100).containsOnlyOnce("-2", "-2100");
+        }
+    }
+
+    @Test
     void aListOfTablesThatFailsOrIsEmptyForAMomentDropsNothing() {
         try (Publishing test = withTables(Engine.POSTGRES.create(), "a", "b")) {
             test.sql("CREATE TABLE list AS SELECT 'a' AS name, 'cdc' AS capture");

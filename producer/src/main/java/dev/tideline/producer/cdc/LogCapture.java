@@ -50,6 +50,8 @@ public final class LogCapture implements AutoCloseable {
         SourceObjects objects = log == null ? null : log.objects().orElse(null);
         try {
             if (log != null && objects != null && database.read(objects::state).isPresent()) {
+                // Before any table is opened, which may discard the bookmark that shows it.
+                retention.ownsSlot();
                 stream(log);
             }
         } catch (SQLException e) {

@@ -38,6 +38,7 @@ final class Retention {
     private final Service service;
     private final Set<TableName> members = ConcurrentHashMap.newKeySet();
     private final Set<TableName> paused = ConcurrentHashMap.newKeySet();
+    private @Nullable Boolean owner;
 
     Retention(StateStore state, Service service) {
         this.state = state;
@@ -61,6 +62,32 @@ final class Retention {
     /** Hears that a table's changes are being published. */
     void flowing(TableName table) {
         paused.remove(table);
+    }
+
+    /**
+     * Whether this state has followed the slot; a copy of the pipeline that has other state gives its slot the same name.
+     * The answer is saved, since a table's bookmark goes when its capture changes.
+     */
+    synchronized boolean ownsSlot() {
+        if (owner == null) {
+            owner = state.get(ownerKey()).isPresent();
+        }
+        if (!owner
+                && state.all(Position.all(service)).stream().anyMatch(saved -> Bookmark.of(saved.tracker()) != null)) {
+            state.put(ownerKey(), true);
+            owner = true;
+        }
+        return owner;
+    }
+
+    /** A later slot of this name may be someone else's. */
+    synchronized void slotDropped() {
+        state.put(ownerKey(), null);
+        owner = false;
+    }
+
+    private Key<Boolean> ownerKey() {
+        return new Key<>("log-owner/", Boolean.class).of(service);
     }
 
     /** The earliest position of any configured table, even of one that this run leaves out. */

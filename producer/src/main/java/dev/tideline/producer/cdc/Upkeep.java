@@ -80,6 +80,10 @@ final class Upkeep implements LogStream.Needed {
                             published -> unpublish(
                                     published.table(),
                                     "PostgreSQL refuses the application's updates and deletes while it is published with this replica identity"));
+            if (!retention.ownsSlot() && listing(false).listed().isEmpty() && !reading) {
+                warnOfUnknownSlot(log);
+                return Optional.empty();
+            }
             Retention.Needed needed = retention.needed(listing(false), log);
             needed.abandoned().forEach(cutOff);
             if (log.inUse() && !reading) {
@@ -113,12 +117,16 @@ final class Upkeep implements LogStream.Needed {
         ours.addAll(known.listed());
         dropped &= known.listed().isEmpty();
         if (known.listed().isEmpty() && holders.isEmpty()) {
-            // A DBA may have made the publication ahead of the privileges that let the login see its tables.
-            boolean awaited = log.keptFrom() == null
-                    && log.tables().stream().anyMatch(published -> known.isMissing(published.table()));
-            if (!dropped && !awaited && !log.inUse() && listing(true).listed().isEmpty()) {
+            if (!dropped
+                    && retention.ownsSlot()
+                    && !isAwaited(log)
+                    && !log.inUse()
+                    && listing(true).listed().isEmpty()) {
                 dropped = attempt(
-                        objects::drop,
+                        connection -> {
+                            objects.drop(connection);
+                            retention.slotDropped();
+                        },
                         "Dropping the replication slot and the publication",
                         "no table uses 'capture: cdc' any more");
             }
@@ -134,6 +142,27 @@ final class Upkeep implements LogStream.Needed {
             if (!listed.contains(table) && unpublish(table, "it no longer uses 'capture: cdc'")) {
                 ours.remove(table);
             }
+        }
+    }
+
+    /** A DBA may have made the publication ahead of the privileges that let the login see its tables. */
+    private boolean isAwaited(SourceObjects.State log) throws SQLException {
+        CdcTables known = listing(false);
+        return log.keptFrom() == null
+                && log.tables().stream().anyMatch(published -> known.isMissing(published.table()));
+    }
+
+    private void warnOfUnknownSlot(SourceObjects.State log) throws SQLException {
+        if (!log.inUse() && !isAwaited(log)) {
+            warn("The source has a replication slot or a publication with this pipeline's name, which this pipeline's"
+                    + " state has no record of using, so both stay. A slot that nobody reads keeps all log."
+                    + " Unless another copy of the pipeline needs them, run: " + database.read(objects::dropByHand));
+        }
+    }
+
+    private void warn(String warning) {
+        if (warnings.add(warning)) {
+            LOG.warn("{}", warning);
         }
     }
 
@@ -156,10 +185,7 @@ final class Upkeep implements LogStream.Needed {
             LOG.info("{}, since {}.", action, reason);
             return true;
         } catch (SQLException e) {
-            String warning = "%s failed: %s. Ask a DBA to do it, since %s.".formatted(action, Sql.message(e), reason);
-            if (warnings.add(warning)) {
-                LOG.warn("{}", warning);
-            }
+            warn("%s failed: %s. Ask a DBA to do it, since %s.".formatted(action, Sql.message(e), reason));
             return database.classify(e) == Failure.RIGHTS;
         }
     }

@@ -37,4 +37,7 @@ public interface SourceObjects {
 
     /** Drops both objects. Fails if the slot is in use. */
     void drop(Connection connection) throws SQLException;
+
+    /** The SQL with which a person can drop both objects. */
+    String dropByHand(Connection connection) throws SQLException;
 }

@@ -91,6 +91,11 @@ record PostgresObjects(Dialect dialect, Function<String, Slot> slots) implements
         Sql.execute(connection, "DROP PUBLICATION IF EXISTS " + name(connection));
     }
 
+    @Override
+    public String dropByHand(Connection connection) throws SQLException {
+        return "SELECT pg_drop_replication_slot('%1$s'); DROP PUBLICATION IF EXISTS %1$s;".formatted(name(connection));
+    }
+
     private String name(Connection connection) throws SQLException {
         return slots.apply(connection.getCatalog()).name();
     }
