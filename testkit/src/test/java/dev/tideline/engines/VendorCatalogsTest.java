@@ -63,6 +63,11 @@ class VendorCatalogsTest {
             assertThat(oracle.ofQuery(views, "select 'from permit', permit from other /* join permit */"))
                     .isEmpty();
 
+            Sql.execute(views, "DROP TABLE all_synonyms");
+            assertThat(oracle.ofTable(views, ORACLE_TABLE, COLUMNS, false))
+                    .as("synonyms are not asked for again")
+                    .isPresent();
+
             Sql.execute(views, "INSERT INTO all_sec_relevant_cols VALUES ('APP', 'PERMIT', 'G', 'BY_REGION', 'FEE')");
             assertThat(oracle.ofTable(views, ORACLE_TABLE, List.of("ID"), false))
                     .isEmpty();
@@ -125,13 +130,17 @@ class VendorCatalogsTest {
                     INSERT INTO sys.objects VALUES (1, 'DBO.PERMIT');
                     INSERT INTO sys.partitions VALUES (1, 1, 0, 3), (1, 2, 0, 3)""");
             TableName table = TableName.of("DBO", "PERMIT");
-            assertThat(sqlServer.byCounting(views, table)).isEmpty();
+            assertThat(sqlServer.byCounting(views, table, "X")).isEmpty();
+            Sql.execute(views, "UPDATE dbo.permit SET x = NULL WHERE x = 1");
             Sql.execute(views, "UPDATE sys.partitions SET rows = 500");
-            assertThat(cause(sqlServer.byCounting(views, table))).contains("stores 500 rows and shows the login 3");
+            assertThat(cause(sqlServer.byCounting(views, table, "X")))
+                    .contains("stores 500 rows and shows the login 3");
+            assertThat(sqlServer.byCounting(views, table, "X").orElseThrow().remedy())
+                    .contains("VIEW DEFINITION", "DBCC UPDATEUSAGE (0, '[DBO].[PERMIT]') WITH COUNT_ROWS");
             assertThat(sqlServer.grantToSeePolicies(views)).contains("GRANT VIEW DEFINITION TO [SYNC]");
 
             Sql.execute(views, "INSERT INTO granted VALUES ('VIEW DEFINITION')");
-            assertThat(sqlServer.byCounting(views, table)).isEmpty();
+            assertThat(sqlServer.byCounting(views, table, "X")).isEmpty();
             assertThat(sqlServer.grantToSeePolicies(views)).isEmpty();
         }
     }

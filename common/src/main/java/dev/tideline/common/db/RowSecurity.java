@@ -28,8 +28,12 @@ public interface RowSecurity {
         return Optional.empty();
     }
 
-    /** Finds a policy that the catalog does not show to this login by its effect. It may cost a scan of the table. */
-    default Optional<Hidden> byCounting(Connection connection, TableName table) throws SQLException {
+    /**
+     * Finds a policy that the catalog does not show to this login by its effect. It may cost a scan of the table.
+     *
+     * @param column one that the login may read, at best of the key
+     */
+    default Optional<Hidden> byCounting(Connection connection, TableName table, String column) throws SQLException {
         return Optional.empty();
     }
 

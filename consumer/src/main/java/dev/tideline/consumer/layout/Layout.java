@@ -174,7 +174,10 @@ public record Layout(
         Optional<Hidden> hidden = security.ofTable(
                 connection, destination, fields().stream().map(Field::name).toList(), true);
         if (hidden.isEmpty() && thorough) {
-            hidden = security.byCounting(connection, destination);
+            hidden = security.byCounting(
+                    connection,
+                    destination,
+                    (key.isEmpty() ? fields().get(0) : key.get(0).field()).name());
         }
         if (hidden.isPresent()) {
             throw Pause.because(

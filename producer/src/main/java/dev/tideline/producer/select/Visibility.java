@@ -35,7 +35,8 @@ record Visibility(RowSecurity security, Listing.Entry entry, TableReader reader)
                     "SELECT 1 FROM " + reader.from() + " t" + reader.filter().clause()));
         }
         if (atEnd && !isQuery) {
-            refuse(security.byCounting(connection, entry.name()));
+            Field counted = (reader.key().isEmpty() ? reader.fields() : reader.keyFields()).get(0);
+            refuse(security.byCounting(connection, entry.name(), counted.name()));
         }
     }
 

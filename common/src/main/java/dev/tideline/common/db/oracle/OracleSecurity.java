@@ -13,8 +13,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Virtual Private Database policies, which any login can list, and data redaction, which it needs a role to. */
 final class OracleSecurity extends CatalogSecurity {
@@ -29,8 +31,10 @@ final class OracleSecurity extends CatalogSecurity {
               AND NOT EXISTS (SELECT 1 FROM session_privs WHERE privilege = 'EXEMPT ACCESS POLICY')
             UNION ALL SELECT 'READS', d.referenced_owner, d.referenced_name FROM all_dependencies d
             WHERE d.owner = COALESCE(?, SYS_CONTEXT('USERENV', 'CURRENT_SCHEMA')) AND d.name = ?
-              AND d.type = 'VIEW' AND d.referenced_type IN ('TABLE', 'VIEW', 'SYNONYM') AND d.referenced_link_name IS NULL
-            UNION ALL SELECT 'READS', s.table_owner, s.table_name FROM all_synonyms s
+              AND d.type = 'VIEW' AND d.referenced_type IN ('TABLE', 'VIEW', 'SYNONYM') AND d.referenced_link_name IS NULL""";
+
+    private static final String SYNONYMS = """
+            SELECT 'READS', s.table_owner, s.table_name FROM all_synonyms s
             WHERE s.owner IN (COALESCE(?, SYS_CONTEXT('USERENV', 'CURRENT_SCHEMA')), COALESCE(?, 'PUBLIC'))
               AND s.synonym_name = ? AND s.db_link IS NULL""";
 
@@ -44,7 +48,13 @@ final class OracleSecurity extends CatalogSecurity {
     /** A refused statement may be audited, so it is not repeated at each read. */
     private static final Duration ASK_AGAIN_AFTER = Duration.ofMinutes(10);
 
+    /** ALL_SYNONYMS is too slow to ask at each read. */
+    private static final Duration KEEP_SYNONYMS = Duration.ofMinutes(1);
+
+    private record Synonyms(List<Fact> facts, Instant until) {}
+
     private final Dialect dialect;
+    private final Map<TableName, Synonyms> synonyms = new ConcurrentHashMap<>();
     private volatile Instant refusedUntil = Instant.MIN;
 
     OracleSecurity(Dialect dialect) {
@@ -57,8 +67,16 @@ final class OracleSecurity extends CatalogSecurity {
     protected List<Fact> about(Connection connection, TableName object, boolean writes) throws SQLException {
         String schema = Objects.toString(object.schema(), "");
         String name = object.name();
-        Object[] values = {schema, name, writes ? "YES" : "-", schema, name, schema, schema, name};
+        Object[] values = {schema, name, writes ? "YES" : "-", schema, name};
         List<Fact> facts = new ArrayList<>(Sql.query(connection, FACTS, row -> fact(object, row), values));
+        Synonyms known = synonyms.get(object);
+        if (known == null || known.until().isBefore(Instant.now())) {
+            known = new Synonyms(
+                    Sql.query(connection, SYNONYMS, row -> fact(object, row), schema, schema, name),
+                    Instant.now().plus(KEEP_SYNONYMS));
+            synonyms.put(object, known);
+        }
+        facts.addAll(known.facts());
         for (String column : redacted(connection, schema, name)) {
             facts.add(new Hides(new Hidden(
                     "data redaction on %s applies to the login".formatted(object),

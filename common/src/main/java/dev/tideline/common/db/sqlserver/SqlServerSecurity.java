@@ -80,12 +80,15 @@ final class SqlServerSecurity extends CatalogSecurity {
 
     /** Both counts include uncommitted work. Writers can make them differ, but not by more each time than they move. */
     @Override
-    public Optional<Hidden> byCounting(Connection connection, TableName table) throws SQLException {
+    public Optional<Hidden> byCounting(Connection connection, TableName table, String column) throws SQLException {
         if (seesPolicies(connection, table.catalog())) {
             return Optional.empty();
         }
         Timeouts.allowLongStatements(connection);
         String stored = in(table.catalog(), STORED);
+        // COUNT_BIG(*) needs SELECT on every column.
+        String counted = "SELECT COUNT_BIG(CASE WHEN %s IS NULL THEN 0 ELSE 1 END) FROM %s WITH (NOLOCK)"
+                .formatted(dialect.quote(column), quote(table));
         long visible = 0;
         long after = number(connection, stored, quote(table));
         for (int count = 0; count < COUNTS; count++) {
@@ -93,7 +96,7 @@ final class SqlServerSecurity extends CatalogSecurity {
             if (before == 0) {
                 return Optional.empty();
             }
-            visible = number(connection, "SELECT COUNT_BIG(*) FROM " + quote(table) + " WITH (NOLOCK)");
+            visible = number(connection, counted);
             after = number(connection, stored, quote(table));
             if (Math.min(before, after) - visible <= Math.abs(after - before)) {
                 return Optional.empty();
@@ -102,7 +105,8 @@ final class SqlServerSecurity extends CatalogSecurity {
         return Optional.of(new Hidden(
                 "%s stores %d rows and shows the login %d, as it would under a security policy"
                         .formatted(table, after, visible),
-                "grant the login VIEW DEFINITION on the database, so that it can tell",
+                "grant the login VIEW DEFINITION on the database, so that it can tell, or if there is no policy, correct the stored count with DBCC UPDATEUSAGE (0, '%s') WITH COUNT_ROWS"
+                        .formatted(quote(table).replace("'", "''")),
                 List.of()));
     }
 
