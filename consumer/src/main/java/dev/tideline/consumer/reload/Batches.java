@@ -18,9 +18,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes any number of rows in one transaction, a bounded batch at a time. In a dry run it only counts them. */
@@ -45,11 +43,6 @@ public final class Batches {
     private final boolean dryRun;
     private final List<Change> changes = new ArrayList<>();
     private final List<Row> rows = new ArrayList<>();
-    private final boolean caseless;
-
-    /** The keys of this batch by their folded form, where the source ignores their case. */
-    private final Map<String, String> spellings = new HashMap<>();
-
     private long bytes;
     private long clashBytes;
     private Written written = Written.NOTHING;
@@ -59,7 +52,6 @@ public final class Batches {
         this.destination = destination;
         this.writer = writer;
         this.dryRun = dryRun;
-        this.caseless = !writer.layout().caselessKey().isEmpty();
     }
 
     /** Runs work that adds rows, and throws any error that writing them met. */
@@ -91,15 +83,6 @@ public final class Batches {
     }
 
     void add(Connection connection, Change change) {
-        if (caseless) {
-            // One merge would apply two spellings of a key in no certain order.
-            String key = Respellings.folded(change.keyText());
-            String other = spellings.get(key);
-            if (other != null && !other.equals(change.keyText())) {
-                checked(connection, this::flush);
-            }
-            spellings.put(key, change.keyText());
-        }
         changes.add(change);
         grow(connection, change.weight());
     }
@@ -142,7 +125,6 @@ public final class Batches {
         }
         rows.clear();
         changes.clear();
-        spellings.clear();
         bytes = 0;
         if (written.refusals().size() > OpenRejects.LIMIT) {
             throw Pause.because(

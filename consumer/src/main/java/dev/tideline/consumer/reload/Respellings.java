@@ -8,17 +8,14 @@ import dev.tideline.consumer.write.Change;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Respellings {
     private static final int KEYS_PER_LOOKUP = 500;
-    private static final Pattern ACCENTS_AND_PADDING = Pattern.compile("\\p{M}| +(?=\")");
 
     /** Runs a step on a connection to the target. */
     @FunctionalInterface
@@ -83,12 +79,6 @@ public final class Respellings {
         this.prints = new Prints(layout);
         this.session = session;
         this.lacking = lacking;
-    }
-
-    /** A record's key without what collations commonly ignore: letter case, accents and trailing spaces. */
-    static String folded(String key) {
-        String decomposed = Normalizer.normalize(key, Normalizer.Form.NFKD);
-        return ACCENTS_AND_PADDING.matcher(decomposed).replaceAll("").toUpperCase(Locale.ROOT);
     }
 
     /** Takes an upsert whose key no row has exactly. Call it inside {@link Batches#unchecked}. */

@@ -120,6 +120,17 @@ public final class ChunkWriter {
         if (!route.keepsVersions()) {
             relevant = Reduction.lastPerKey(relevant, route.settings().deletes() == Deletes.MARK);
         }
+        if (layout.caselessKey().isEmpty() || route.settings().mode() == Mode.APPEND) {
+            return writeTogether(connection, relevant, clashes);
+        }
+        Written written = Written.NOTHING;
+        for (List<Change> piece : Reduction.oneSpellingEach(relevant)) {
+            written = written.plus(writeTogether(connection, piece, clashes));
+        }
+        return written;
+    }
+
+    private Written writeTogether(Connection connection, List<Change> relevant, Clashes clashes) throws SQLException {
         Refusals refusals = new Refusals(clashes == Clashes.UNTANGLE ? Integer.MAX_VALUE : relevant.size() / 10 * 9);
         List<Row> rows = new ArrayList<>(relevant.size());
         for (Change change : relevant) {

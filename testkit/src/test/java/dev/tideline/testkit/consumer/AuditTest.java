@@ -221,6 +221,8 @@ class AuditTest extends TargetScenario {
         s.target().execute(table);
         s.configure("tables: {t: {watermark: ts, sweep: never}}", "connections: 1");
         s.sync();
+        // Both spellings of this key then come in one chunk.
+        publish("UPDATE t SET v = 9, ts = now(6) WHERE k = 'abc'");
         publish("UPDATE t SET k = upper(k), v = 2, ts = now(6) WHERE k <> 'ghi'");
         consume().expect(0);
         s.run(command.split(" ")).expect(0);
