@@ -9,7 +9,6 @@ import dev.tideline.common.format.RecordReader;
 import dev.tideline.common.model.Misfit;
 import dev.tideline.consumer.engine.TargetEngine;
 import dev.tideline.consumer.layout.Layout;
-import dev.tideline.consumer.layout.Pause;
 import dev.tideline.consumer.layout.Route;
 import dev.tideline.consumer.layout.Stage;
 import java.sql.Connection;
@@ -25,9 +24,6 @@ import java.util.stream.Collectors;
 
 /** Writes changes of one schema to one destination, inside the caller's transaction. For one thread at a time. */
 public final class ChunkWriter {
-    /** More refusals than this, if they are nearly all of a streamed chunk, mean that the table is wrong and not the rows. */
-    private static final int FLOOD = 2_000;
-
     /** Fewer rows than this are as quickly tried one by one. */
     private static final int FEW = 8;
 
@@ -131,7 +127,8 @@ public final class ChunkWriter {
     }
 
     private Written writeTogether(Connection connection, List<Change> relevant, Clashes clashes) throws SQLException {
-        Refusals refusals = new Refusals(clashes == Clashes.UNTANGLE ? Integer.MAX_VALUE : relevant.size() / 10 * 9);
+        Refusals refusals =
+                new Refusals(layout, clashes == Clashes.UNTANGLE ? Integer.MAX_VALUE : relevant.size() / 10 * 9);
         List<Row> rows = new ArrayList<>(relevant.size());
         for (Change change : relevant) {
             try {
@@ -157,7 +154,7 @@ public final class ChunkWriter {
 
     /** Writes rows that no record asked for, at most one for each key. */
     public Written repair(Connection connection, List<Row> rows) throws SQLException {
-        return land(connection, rows, Clashes.UNTANGLE, new Refusals(Integer.MAX_VALUE));
+        return land(connection, rows, Clashes.UNTANGLE, new Refusals(layout, Integer.MAX_VALUE));
     }
 
     /** Deletes every row of the destination, and returns how many there were. */
@@ -302,30 +299,5 @@ public final class ChunkWriter {
                     failure(error));
         }
         return new Refusal(row.change(), row, null, Sql.message(error), failure(error));
-    }
-
-    /** The refusals of one chunk, which stop the table where that is the better answer. */
-    private final class Refusals {
-        final List<Refusal> all = new ArrayList<>();
-        private final int tolerated;
-        private int bad;
-
-        Refusals(int nearlyAll) {
-            tolerated = Math.max(FLOOD, nearlyAll);
-        }
-
-        void add(Refusal refusal) {
-            List<String> alter = layout.outgrown().get(refusal.column());
-            if (alter != null) {
-                throw Pause.because("The source's column has grown. " + refusal.describe(), Pause.run(alter));
-            }
-            refusal.stopIfTold(layout.route());
-            if (!refusal.failure().isClash() && ++bad > tolerated) {
-                throw Pause.because(
-                        "%s refuses nearly every row. %s".formatted(layout.destination(), refusal.describe()),
-                        "Change the table so that they fit. " + Refusal.orReplay(layout.route()));
-            }
-            all.add(refusal);
-        }
     }
 }
