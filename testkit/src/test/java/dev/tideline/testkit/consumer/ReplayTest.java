@@ -68,8 +68,9 @@ class ReplayTest extends TargetScenario {
                         TABLE,
                         "CREATE INDEX by_v ON t (v)",
                         "CREATE TABLE child (id int REFERENCES t ON DELETE CASCADE)");
-        String target =
-                checkpoint ? Scenario.section("target", s.target(), "") : limitedTarget("", "GRANT ALL ON t TO %s");
+        String target = checkpoint
+                ? Scenario.section("target", s.target(), "")
+                : limitedTarget("", "GRANT ALL ON t TO %s", "GRANT SELECT ON child TO %s");
         s.write("tideline.yaml", Scenario.section("source", s.source(), "tables: {t: {partitions: 3}}") + target);
         s.start("run");
         s.awaitTarget(ALL, "1|a", "2|a", "3|a");
